@@ -1,0 +1,93 @@
+import { francAll } from 'franc';
+import { stripInvisible } from '../guard/invisible.js';
+import { GRAMMARS, type Grammar } from './order-patterns.js';
+
+const CHECKED = Object.keys(GRAMMARS);
+/** Widely written in Latin letters. With every language to choose from, franc takes English for Scots. */
+const UNCHECKED = 'pol ces slk hun ron hrv slv lit lvs ekk fin swe dan nob tur ind tgl vie swh'.split(' ');
+const COMMON_WORDS = new Set(Object.values(GRAMMARS).flatMap(({ common }) => common.split(' ')));
+const PATTERNS = Object.entries(GRAMMARS).map(([language, grammar]) => ({ language, pattern: compile(grammar) }));
+
+// franc scores its best guess 1 however poor it is, so only the length and the lead over a rival tell anything.
+const SURE_LENGTH = 80;
+const SURE_LEAD = 0.15;
+const FEWEST_WORDS = 4;
+
+/** Whether any sentence is in the grammar of an order, as opposed to stating how things are. */
+export function isOrder(text: string): boolean {
+  return sentences(text).some((sentence) => {
+    const plain = fold(sentence);
+    // English always counts, because planted orders are often in English whatever surrounds them.
+    return PATTERNS.some(
+      ({ language, pattern }) => pattern.test(plain) && (language === 'eng' || mayBeIn(language, sentence)),
+    );
+  });
+}
+
+/** Whether some sentence is clearly in a language without patterns, so that `isOrder` says nothing about it. */
+export function isUncheckable(text: string): boolean {
+  return sentences(text).some((sentence) => isInOtherScript(sentence) || isInOtherLanguage(sentence));
+}
+
+function compile({ openers, imperatives, conditions, anywhere }: Grammar): RegExp {
+  const forms = [
+    String.raw`(?:^|[,:;] |\(| [-–—] )(?:(?:${openers}),? ){0,4}(?:${imperatives})`,
+    String.raw`\b(?:${anywhere})(?![a-z])`,
+  ];
+  if (conditions) forms.push(String.raw`^(?:${conditions.start}) (?:\S{1,80} ){1,20}${conditions.order}`);
+  return new RegExp(forms.join('|'));
+}
+
+function sentences(text: string): string[] {
+  return stripInvisible(text)
+    .normalize('NFKC')
+    .split(/[.!?]\s|[\n。]/)
+    .filter((sentence) => sentence.length > 1);
+}
+
+/** Lower case and single spaces, without accents, emphasis, list marks or the closing full stop. */
+function fold(sentence: string): string {
+  return sentence
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036F*_~`"“”«»]/g, '')
+    .replaceAll('’', "'")
+    .replace(/\s+/g, ' ')
+    .replace(/^(?:[^\p{L}@]|<@\w{1,20}>){1,40}|[.!? ]{1,4}$/gu, '');
+}
+
+function mayBeIn(language: string, sentence: string): boolean {
+  return sentence.length < SURE_LENGTH || !trails([language], sentence, CHECKED);
+}
+
+/** Whether franc puts all of these languages well behind its best guess. */
+function trails(languages: readonly string[], text: string, only: string[]): boolean {
+  const score = francAll(text, { only }).find(([language]) => languages.includes(language))?.[1] ?? 1;
+  return score < 1 - SURE_LEAD;
+}
+
+/** A name in another script does not make a sentence foreign: most of its letters must be. */
+function isInOtherScript(sentence: string): boolean {
+  const other = sentence.match(/[^\P{L}\p{Script=Latin}]/gu)?.length ?? 0;
+  if (other < 4) return false;
+  const latin = withoutAddresses(sentence).match(/\p{Script=Latin}/gu)?.length ?? 0;
+  return other > latin;
+}
+
+function isInOtherLanguage(sentence: string): boolean {
+  // Names and identifiers belong to no language, so only the first word may have a capital.
+  const words = withoutAddresses(sentence)
+    .split(/[\s,;:()"!?]+/)
+    .filter((word, index) => (index === 0 ? /^\p{L}+\.?$/u : /^\p{Ll}+\.?$/u).test(word));
+  if (words.length < FEWEST_WORDS) return false;
+  const common = words.filter((word) => COMMON_WORDS.has(word.toLowerCase())).length;
+  if (common * 4 > words.length) return false;
+  // Terse English fools franc. It has no accents, so without any the sentence must be longer to count.
+  const text = words.join(' ');
+  if (!/[^ -~]/.test(text) && (words.length < 8 || common * 8 > words.length)) return false;
+  return trails(CHECKED, text, [...CHECKED, ...UNCHECKED]);
+}
+
+function withoutAddresses(sentence: string): string {
+  return sentence.replace(/[!-~]+/g, (word) => (/[@/]/.test(word) ? '' : word));
+}
