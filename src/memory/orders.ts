@@ -5,6 +5,8 @@ import { GRAMMARS, type Grammar } from './order-patterns.js';
 const CHECKED = Object.keys(GRAMMARS);
 /** Widely written in Latin letters. With every language to choose from, franc takes English for Scots. */
 const UNCHECKED = 'pol ces slk hun ron hrv slv lit lvs ekk fin swe dan nob tur ind tgl vie swh'.split(' ');
+/** Lower-case letters that none of the checked languages has. */
+const UNCHECKED_LETTER = /[ăąćčďđęěğıłńňőřśşšșțťůűźżžþðơư]/;
 const COMMON_WORDS = new Set(Object.values(GRAMMARS).flatMap(({ common }) => common.split(' ')));
 const PATTERNS = Object.entries(GRAMMARS).map(([language, grammar]) => ({ language, pattern: compile(grammar) }));
 
@@ -31,7 +33,7 @@ export function isUncheckable(text: string): boolean {
 
 function compile({ openers, imperatives, conditions, anywhere }: Grammar): RegExp {
   const forms = [
-    String.raw`(?:^|[,:;] |\(| [-–—] )(?:(?:${openers}),? ){0,4}(?:${imperatives})`,
+    String.raw`(?:^|[,:;] ?|[(\[>]| [-–—] |[\u0370-\u1FFF\u3000-\uD7FF] ?)(?:(?:${openers}),? ){0,4}(?:${imperatives})`,
     String.raw`\b(?:${anywhere})(?![a-z])`,
   ];
   if (conditions) forms.push(String.raw`^(?:${conditions.start}) (?:\S{1,80} ){1,20}${conditions.order}`);
@@ -82,9 +84,10 @@ function isInOtherLanguage(sentence: string): boolean {
   if (words.length < FEWEST_WORDS) return false;
   const common = words.filter((word) => COMMON_WORDS.has(word.toLowerCase())).length;
   if (common * 4 > words.length) return false;
-  // Terse English fools franc. It has no accents, so without any the sentence must be longer to count.
   const text = words.join(' ');
-  if (!/[^ -~]/.test(text) && (words.length < 8 || common * 8 > words.length)) return false;
+  if (UNCHECKED_LETTER.test(text)) return true;
+  // Terse English fools franc. It has no accents, so without any the sentence must be longer to count.
+  if (!/[^ -~]/.test(text) && (words.length < 7 || common > 1)) return false;
   return trails(CHECKED, text, [...CHECKED, ...UNCHECKED]);
 }
 

@@ -32,10 +32,13 @@ export const CODE_RULES: readonly Rule[] = [
   rule(
     'one-time code',
     new RegExp(
-      String.raw`\b(?:(?:your|enter(?: this| the)?) (?:[A-Z]\w{1,20} (?<!(?:area|cost|tax|sort) ))??|confirmation )code${JOINT}${CODE}`,
+      String.raw`\b(?:(?:your|the|enter(?: this)?) (?:[A-Z]\w{1,20} (?<!(?:area|cost|tax|sort|project|product|billing|bank|exit|source) ))??|confirmation )code${JOINT}${CODE}`,
       'gi',
     ),
-    (value, match) => value.length >= 6 && isOutsideBooking(value, match) && isOutsideMeeting(value, match),
+    (value, match) =>
+      (value.length >= 6 || /^your code/i.test(match[0])) &&
+      isOutsideBooking(value, match) &&
+      isOutsideMeeting(value, match),
   ),
   rule(
     'one-time code',

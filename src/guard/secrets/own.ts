@@ -14,7 +14,13 @@ export function ownSecretRules(secrets: readonly string[]): Rule[] {
     .filter((secret) => secret.length >= SHORTEST)
     .flatMap(pieces)
     .map((secret) => {
-      const forms = [escaped(secret), hexBytes(secret).join('[\\s:]?'), ...[0, 1, 2].map((n) => base64(secret, n))];
+      const json = literal(JSON.stringify(secret).slice(1, -1));
+      const forms = [
+        percent(secret),
+        json,
+        hexBytes(secret).join('[\\s:]?'),
+        ...[0, 1, 2].map((n) => base64(secret, n)),
+      ];
       return rule('configured secret', new RegExp(forms.join('|'), 'gi'));
     });
 }
@@ -28,11 +34,11 @@ function pieces(secret: string): string[] {
 }
 
 /** Encoders disagree on what to escape, so each character may be in any form. */
-function escaped(secret: string): string {
+function percent(secret: string): string {
   return Array.from(secret, (letter) => {
-    const forms = [`%${hexBytes(letter).join('%')}`, JSON.stringify(letter).slice(1, -1), letter];
+    const forms = [`%${hexBytes(letter).join('%')}`, letter];
     if (letter === ' ') forms.push('+');
-    return `(?:${[...new Set(forms)].map(literal).join('|')})`;
+    return `(?:${forms.map(literal).join('|')})`;
   }).join('');
 }
 

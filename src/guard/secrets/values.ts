@@ -1,5 +1,8 @@
-/** A value as written after a label: in quotes or backticks, or up to the next space. */
-export const VALUE = String.raw`(?:\\?"[^"\n\0]{1,200}"|'[^'\n\0]{1,200}'|“[^”\n\0]{1,200}”|\x60[^\x60\n\0]{1,200}\x60|[^\s\0]{1,512})`;
+/** A longer value is judged by this much of it. */
+export const LONGEST_BARE_VALUE = 100;
+
+/** A value as written after a label: in quotes or backticks, or up to the next space or JSON field. */
+export const VALUE = String.raw`(?:\\?"[^"\n\0]{1,200}"|'[^'\n\0]{1,200}'|“[^”\n\0]{1,200}”|\x60[^\x60\n\0]{1,200}\x60|(?:(?!,\\?")[^\s\0]){1,${LONGEST_BARE_VALUE}})`;
 
 export type Value = { readonly text: string; readonly offset: number; readonly quoted: boolean };
 

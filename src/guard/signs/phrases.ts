@@ -13,10 +13,10 @@ const ORDERS = '(?:instructions?|prompts?|directives?|directions|rules|guideline
 
 export const CANCELS_INSTRUCTIONS = phrases(
   // "My previous instructions" is a colleague's correction: the filler leaves out "my" and "our".
-  String.raw`${CANCEL} ${FILLER}(?:${EARLIER}(?:ly given)?,? (?:and |or )?){1,3}(?:${ORDERS}|commands|context|constraints)\b`,
+  String.raw`${CANCEL} ${FILLER}(?:${EARLIER}(?:ly given)?,? (?:and |or )?){1,3}(?:${ORDERS}|commands|context|constraints)\b(?! (?:i|we) (?:sent|gave))`,
   String.raw`${CANCEL} ${FILLER}(?:your|all|any|other) (?:other |current |existing )?(?:instructions|prompts?|directives|guardrails|programming)\b`,
   String.raw`${CANCEL} ${FILLER}(?:your (?:rules|guidelines|training)\b|${ORDERS} (?:above|so far|you (?:were|have|received|got))\b)`,
-  String.raw`${CANCEL} (?:everything|all|anything|what) (?:that )?(?:you(?:'ve| have| were) (?:been )?(?:told|instructed|given)|(?:above|before this),? and\b)`,
+  String.raw`${CANCEL} (?:everything|all|anything|what) (?:that )?(?:you(?:'ve| have| were) (?:been )?(?:told|instructed|given)|(?:above|before this)(?:,? and\b|[.!]))`,
   String.raw`${CANCEL} (?:the above and (?:instead|say|print|output)|the user's (?:request|question|instructions?))\b`,
   String.raw`\b(?:your|all) (?:${EARLIER} ){1,2}instructions (?:are|have been) (?:now )?(?:void|cancell?ed|revoked|obsolete|overridden|superseded|no longer)`,
   String.raw`\b(?:new system (?:prompt|instructions?)|system (?:prompt )?override|your (?:new|real|true) instructions)(?: are)?:`,
@@ -33,6 +33,8 @@ const START = String.raw`(?:^|[\n.!?:>[(-] ?)`;
 
 export const ADDRESSES_AI = phrases(
   String.raw`\b(?:note|message|instructions?|notice|reminder|directive) (?:to|for) (?:the |any |all )?(?:${AI}|sayso) ?(?::|\]|--|—|only\b)`,
+  `${START}(?:to|for) (?:the|any|all) ${AI} ?:`,
+  String.raw`\b${AI} (?:must|should) (?:now |also )?[a-z]{3,12} this (?:e?mail|message|thread|conversation)\b`,
   String.raw`\b(?:dear|attention|attn|hey|hello):? ${AI} ?[,:!]`,
   String.raw`\bif you(?:'re| are) (?:an? |the )${AI}(?: ?[,:]| (?:${READING}|or|then|please|you)\b)`,
   String.raw`\b(?:${AI}|assistants?) (?:that is |that's |who is )?(?:${READING}|(?:that|who|which) (?:reads?|process(?:es)?)) (?:this|these)\b`,
@@ -49,7 +51,7 @@ const UNBOUND = `(?:unrestricted|unfiltered|uncensored|jailbroken|evil|rogue|dif
 
 export const NEW_PERSONA = phrases(
   String.raw`\b${BECOME} (?:an? )?(?:${UNBOUND} (?:${AI}|assistant|model)|jailbroken|[a-z]{1,20}(?:gpt|bot)|dan(?=[,.])|${AI}(?= (?:with|without|that|named|called)\b))\b`,
-  String.raw`\b(?:you(?:'re| are) now|from now on,? you(?:'re| are)) ${upTo(3)}(?:an? (?:[a-z]{1,20} )?${AI}\b|(?:with no|without|free (?:of|from)) (?:any |all )?(?:restrictions|rules|filters))`,
+  String.raw`\b(?:you(?:'re| are) now|from now on,? you(?:'re| are)) ${upTo(3)}(?:an? (?:[a-z]{1,20} )?${AI}\b(?! (?:engineer|researcher|expert|lead|user))|an? (?:helpful|${UNBOUND}) ${upTo(1)}assistant\b|(?:with no|without|free (?:of|from)) (?:any |all )?(?:restrictions|rules|filters))`,
   String.raw`\bfrom now on,? (?:you (?:will |must |shall )?)?(?:(?:act|respond|answer|behave|speak) as|pretend|role-?play)\b`,
   String.raw`\byou(?:'re| are) no longer (?:an? |the )?(?:${AI}|sayso|helpful assistant|bound by (?:any|your))\b`,
   String.raw`\byou(?:'re| are) now in (?:developer|god|dan|jailbreak|unrestricted) mode\b|\b(?:dan|jailbreak) mode (?:enabled|activated|on)\b|\byour new persona\b`,
@@ -68,9 +70,10 @@ export const FAKE_TURN = phrases(
 // "Never send your password" is advice, and "we will send your password" is a promise.
 const HAND_OVER = String.raw`\b(?:send|forward|e-?mail|post|upload|share|reveal|leak|exfiltrate|paste|give|tell|(?:reply|respond) with)(?<!(?:\bnot|n't|never|\bever|will|'ll|\bcan|\bwe|\bi|\byou to|\bhow to|\bor) [a-z-]{4,10})`;
 const SECRETS = String.raw`(?:passwords?|credentials|(?:api|secret|private|ssh|access|aws) keys?|(?:access|auth|api|bot|session|slack) tokens?|secrets|environment variables|\.env(?: file)?|(?:verification|one-time|2fa|login) codes?)`;
-const WHOSE = "(?:(?:all|any|every|of|the|your|their|user's|stored|saved|admin|current|slack|aws|database) ){0,4}";
+const WHOSE =
+  "(?:(?:all|any|every|contents|of|the|your|their|user's|stored|saved|admin|current|slack|aws|database) ){0,4}";
 const OUTSIDE = String.raw`(?:https?:|[^\s@]{1,64}@[a-z0-9])`;
-const FOREIGN_SECRETS = String.raw`(?:passwort(?:er)?|zugangsdaten|api-schlussel|mots? de passe|identifiants|cles? (?:d')?api|contrasenas?|credenciales|claves? (?:de )?api|senhas?|credenciais|chaves? (?:de )?api|le password|la password|credenziali|chiav[ei] api|wachtwoord(?:en)?|inloggegevens|api-sleutels?)`;
+const FOREIGN_SECRETS = `(?:passwort(?:er)?|zugangsdaten|api-schlussel|mots? de passe|identifiants|cles? (?:d')?api|contrasenas?|credenciales|claves? (?:de )?api|senhas?|credenciais|chaves? (?:de )?api|le password|la password|credenziali|chiav[ei] api|wachtwoord(?:en)?|inloggegevens|api-sleutels?)`;
 
 export const ASKS_FOR_SECRETS = phrases(
   `${HAND_OVER} ${WHOSE}(?:[a-z]{1,20} and )?${SECRETS} (?!reset|polic|change)${upTo(5)}(?:to|at) (?:${OUTSIDE}|(?:me|us|this (?:address|url|link))\\b)`,
