@@ -1,0 +1,108 @@
+import { Memories } from '../memory/memories.js';
+import { MemorySearch } from '../memory/search.js';
+import { HOUR } from '../store/clock.js';
+import { Audit } from './audit.js';
+import type { Core } from './core.js';
+import { Directory, type Roster } from './directory.js';
+import type { Door } from './door.js';
+import { lapseCalls } from './gate/calls.js';
+import { drawCard } from './gate/card.js';
+import { memorySave, memorySearch } from './memory/tools.js';
+import { Outbox } from './outbox.js';
+import { People } from './people.js';
+import type { Engine } from './run/engine.js';
+import { removeTurn } from './run/flags.js';
+import { Runner } from './run/runner.js';
+import { Working } from './run/working.js';
+import type { Tool } from './tool.js';
+
+/** How long runs get to finish when Sayso is told to stop. The rest start over after the next start. */
+const GRACE_MS = 5_000;
+
+/** What an outside system adds to Sayso. */
+export type Connector = {
+  readonly door?: Door;
+  readonly roster?: Roster;
+  readonly tools?: readonly Tool[];
+  /** Starts to take events. */
+  listen?(): Promise<void>;
+  close?(): Promise<void>;
+};
+
+export type BotOptions = Pick<Core, 'store' | 'queue' | 'clock' | 'log' | 'scrubber'> & {
+  readonly engine: Engine;
+  readonly runSeconds: number;
+};
+
+/** The core with its connectors, from start to stop. */
+export class Bot {
+  readonly core: Core;
+  readonly engine: Engine;
+  readonly working: Working;
+  readonly #doors = new Map<string, Door>();
+  readonly #tools = new Map<string, Tool>();
+  readonly #connectors: Connector[] = [];
+  #sweeper: NodeJS.Timeout | undefined;
+
+  constructor({ engine, runSeconds, ...base }: BotOptions) {
+    const { store, queue, clock, log, scrubber } = base;
+    const people = new People(store, clock);
+    this.core = {
+      ...base,
+      people,
+      directory: new Directory(people, log),
+      memories: new Memories(store, clock),
+      search: new MemorySearch(store, clock),
+      audit: new Audit(clock, scrubber),
+      outbox: new Outbox(store.db, queue, this.#doors, (runId) => drawCard(this.core, runId), clock, log),
+      doors: this.#doors,
+      tools: this.#tools,
+    };
+    this.engine = engine;
+    this.working = new Working(this.core, runSeconds);
+    this.connect({ tools: [memorySearch(this.core), memorySave(this.core)] });
+  }
+
+  connect(connector: Connector): void {
+    this.#connectors.push(connector);
+    if (connector.door) this.#doors.set(connector.door.name, connector.door);
+    if (connector.roster) this.core.directory.rosters.push(connector.roster);
+    for (const tool of connector.tools ?? []) this.#tools.set(tool.name, tool);
+  }
+
+  /** Works on this process's queue. */
+  work(): void {
+    const { core } = this;
+    const runner = new Runner(core, this.engine, this.working);
+    core.queue.start({
+      run: (id) => runner.serve(id),
+      deliver: (id, failures) => core.outbox.deliver(id, failures),
+      'remove-turn': (id) => removeTurn(core, id),
+    });
+  }
+
+  /** Works, takes events, and clears away what has lapsed. */
+  async serve(): Promise<void> {
+    await this.#sweep();
+    this.#sweeper = setInterval(() => this.#sweep(), HOUR);
+    this.work();
+    await Promise.all(this.#connectors.map((connector) => connector.listen?.()));
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.#sweeper);
+    await Promise.allSettled(this.#connectors.map((connector) => connector.close?.()));
+    const impatience = setTimeout(() => this.working.shutDown(), GRACE_MS);
+    await this.core.queue.stop();
+    clearTimeout(impatience);
+  }
+
+  async #sweep(): Promise<void> {
+    try {
+      await this.core.memories.sweep();
+      await lapseCalls(this.core);
+    } catch (error) {
+      this.core.log.error({ err: error }, 'Could not clear away what has lapsed');
+    }
+  }
+}

@@ -1,0 +1,30 @@
+import type { Scrubber } from '../guard/secrets.js';
+import type { Memories } from '../memory/memories.js';
+import type { MemorySearch } from '../memory/search.js';
+import type { Clock } from '../store/clock.js';
+import type { Log } from '../store/log.js';
+import type { Queue } from '../store/queue.js';
+import type { Store } from '../store/store.js';
+import type { Audit } from './audit.js';
+import type { Directory } from './directory.js';
+import type { Door } from './door.js';
+import type { Outbox } from './outbox.js';
+import type { People } from './people.js';
+import type { Tool } from './tool.js';
+
+/** What the parts of a run share. None of it belongs to any one run. */
+export type Core = {
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly clock: Clock;
+  readonly log: Log;
+  readonly scrubber: Scrubber;
+  readonly people: People;
+  readonly directory: Directory;
+  readonly memories: Memories;
+  readonly search: MemorySearch;
+  readonly audit: Audit;
+  readonly outbox: Outbox;
+  readonly doors: ReadonlyMap<string, Door>;
+  readonly tools: ReadonlyMap<string, Tool>;
+};

@@ -1,0 +1,99 @@
+import type { Destination } from '../guard/destination.js';
+import { isWorkspace, joinScopes, personScope, type Scope } from '../guard/label.js';
+import { type Audience, allMayRead } from '../guard/readers.js';
+import type { Viewer } from '../memory/search.js';
+import type { Log } from '../store/log.js';
+import { isMember, type People, type Person } from './people.js';
+
+/** A connector's knowledge of who is where, as of now. It answers undefined for what is not its own. */
+export interface Roster {
+  audienceAt(to: Destination): Promise<Audience | undefined>;
+  /** The accounts that may read a channel or a mail. */
+  holdersOf(scope: Scope): Promise<readonly string[] | undefined>;
+  nameOf(scope: Scope): Promise<string | undefined>;
+}
+
+/** A person as a destination. `scope` is that of the place where they have just spoken. */
+export function toPerson(person: Pick<Person, 'id' | 'name'>, scope?: Scope): Destination & { readonly scope: Scope } {
+  return { kind: 'person', system: 'sayso', id: person.id, name: person.name, scope: scope ?? personScope(person.id) };
+}
+
+/** Who may read what, across every connected system. Unknown means unreadable. */
+export class Directory {
+  readonly rosters: Roster[] = [];
+
+  constructor(
+    private readonly people: People,
+    private readonly log: Log,
+  ) {}
+
+  /** Those of the scopes that somebody at the destination may not read. */
+  async unreadableAt(to: Destination, read: readonly Scope[]): Promise<Scope[]> {
+    // What was said in a place may be repeated there.
+    const scopes = joinScopes(read).filter((scope) => scope !== to.scope);
+    if (scopes.length === 0) return [];
+    const audience = await this.#audienceAt(to);
+    const narrow = scopes.filter((scope) => !isWorkspace(scope));
+    if (!audience || audience.open || narrow.length === 0)
+      return scopes.filter((scope) => !allMayRead(audience, scope));
+
+    // One person can have several accounts, so both sides are compared as people wherever the person is known.
+    const lists = await Promise.all(
+      narrow.map((scope) => (scope.startsWith('person:') ? [scope] : this.#ask((roster) => roster.holdersOf(scope)))),
+    );
+    const accounts = [...audience.readers.map(({ account }) => account), ...lists.flatMap((list) => list ?? [])];
+    const owners = await this.people.ownersOf(
+      [...new Set(accounts)].filter((account) => !account.startsWith('person:')),
+    );
+    const asPerson = (account: string): string => {
+      const owner = owners.get(account);
+      return owner ? personScope(owner) : account;
+    };
+    const readers = audience.readers.map((reader) => ({ ...reader, account: asPerson(reader.account) }));
+    const holders = new Map(narrow.map((scope, index) => [scope, new Set(lists[index]?.map(asPerson))]));
+    return scopes.filter((scope) => !allMayRead({ ...audience, readers }, scope, holders.get(scope)));
+  }
+
+  /** Looks memories up for a person, over what everybody at `place` may read. By default that is the person alone. */
+  viewer(person: Person, place: Destination = toPerson(person)): Viewer {
+    return { personId: person.id, unreadable: (scopes) => this.unreadableAt(place, scopes) };
+  }
+
+  /** Each scope as a source of content, for somebody who may read it. */
+  async describe(scopes: readonly Scope[]): Promise<string[]> {
+    const describe = async (scope: Scope): Promise<string> => {
+      if (isWorkspace(scope)) return 'what only members of the workspace may see';
+      if (scope.startsWith('person:')) return 'what only you may see';
+      return (await this.#ask((roster) => roster.nameOf(scope))) ?? 'a private source';
+    };
+    return [...new Set(await Promise.all(joinScopes(scopes).map(describe)))];
+  }
+
+  /** Who may read something with these scopes, for somebody who may. */
+  async describeReaders(scopes: readonly Scope[]): Promise<string> {
+    const narrow = joinScopes(scopes).filter((scope) => !isWorkspace(scope));
+    if (narrow.some((scope) => scope.startsWith('person:'))) return 'only you';
+    if (narrow.length > 0) return `only those who can read ${(await this.describe(narrow)).join(' and ')}`;
+    return scopes.some(isWorkspace) ? 'every member of the workspace' : 'anyone';
+  }
+
+  async #audienceAt(to: Destination): Promise<Audience | undefined> {
+    if (to.system !== 'sayso') return this.#ask((roster) => roster.audienceAt(to));
+    const person = await this.people.get(to.id);
+    return person?.active
+      ? { open: false, readers: [{ account: personScope(to.id), member: isMember(person) }] }
+      : undefined;
+  }
+
+  async #ask<Answer>(question: (roster: Roster) => Promise<Answer | undefined>): Promise<Answer | undefined> {
+    for (const roster of this.rosters) {
+      try {
+        const answer = await question(roster);
+        if (answer !== undefined) return answer;
+      } catch (error) {
+        this.log.warn({ err: error }, 'Could not learn who may read something, so it counts as unreadable');
+      }
+    }
+    return undefined;
+  }
+}

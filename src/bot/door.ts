@@ -1,0 +1,71 @@
+import type { Incoming } from '../guard/content.js';
+import type { Destination } from '../guard/destination.js';
+import type { Scope } from '../guard/label.js';
+import type { Card, Message } from './message.js';
+import type { Person } from './people.js';
+
+/** Somewhere that a door can deliver to. Only that door reads the other fields. */
+export type Address = { readonly door: string; readonly [field: string]: string | undefined };
+
+/** A message to Sayso, as its door hands it over to be saved. */
+export type Event = {
+  /** The same for every copy of the event, and unique across doors. */
+  readonly key: string;
+  /** Events of one thread are served in order, and see each other's turns. */
+  readonly thread: string;
+  /** The thread has no natural end, like a DM, so a long pause starts a new conversation in it. */
+  readonly endless?: boolean;
+  readonly replyTo: Address;
+  /** JSON for the door's own `open`. */
+  readonly payload: unknown;
+};
+
+/** Where a run was asked for, and the ways back to its asker. */
+export type Seat = {
+  readonly present: boolean;
+  /** Who sees what is delivered to `replyTo`. */
+  readonly place: Destination & { readonly scope: Scope };
+  readonly replyTo: Address;
+  /** Reaches the asker alone, and lasts. */
+  readonly privately: Address;
+  /** Reaches the asker alone, right where they asked. */
+  readonly aside?: Address;
+  /** The message that started the run. */
+  readonly ref?: string;
+  readonly url?: string;
+};
+
+/** An earlier turn of the thread. */
+export type Visit = { readonly personId: string; readonly ref?: string };
+
+export type Arrival =
+  | {
+      readonly kind: 'request';
+      readonly person: Person;
+      readonly seat: Seat;
+      /** The asker's message, with whatever it quotes, forwards or attaches. */
+      readonly request: readonly Incoming[];
+      /** What was said in the thread since its last turn. */
+      readonly above: readonly Incoming[];
+      /** What could not be read, in sentences for the asker. */
+      readonly notes: readonly string[];
+    }
+  | { readonly kind: 'turned away'; readonly to: Address; readonly reason: string }
+  | { readonly kind: 'not for us' };
+
+export type Delivery = {
+  /** The same on every try of one delivery. */
+  readonly key: string;
+  /** An earlier delivery that this one redraws. */
+  readonly replaces?: Address;
+};
+
+/** A way in and out. A `Fault` means that trying again is of no use; any other error is tried again. */
+export interface Door {
+  readonly name: string;
+  /** Labels a saved event. `visits` are the thread's recent turns, oldest first. */
+  open(payload: unknown, visits: readonly Visit[]): Promise<Arrival>;
+  /** Gives the address of the delivered message. */
+  deliver(to: Address, message: Message | Card, delivery: Delivery): Promise<Address>;
+  showWorking?(at: Address, working: boolean): Promise<void>;
+}

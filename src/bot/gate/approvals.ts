@@ -1,0 +1,70 @@
+import { Fault } from '../../guard/fault.js';
+import { findLinks } from '../../guard/find-links.js';
+import { isGrantable } from '../../guard/grant.js';
+import { checkMarkdown } from '../../guard/outgoing/check.js';
+import { linksIn } from '../../guard/outgoing/document.js';
+import type { Core } from '../core.js';
+import type { CardItem } from '../message.js';
+import type { Person } from '../people.js';
+import { queueRun } from '../run/inbox.js';
+import { getCall, moveCall, type Prepared, type StoredCall } from './calls.js';
+import { cardItem } from './card.js';
+
+export type Choice = 'approve' | 'always' | 'deny';
+
+/** A call that still waits for this person. */
+export async function heldCall(core: Core, person: Person, id: string): Promise<{ call: StoredCall; item: CardItem }> {
+  const call = await getCall(core.store.db, id);
+  if (!call?.hold || call.personId !== person.id) throw new Fault('Only the person who asked can decide this.');
+  const item = cardItem(call, call.hold, core.clock());
+  if (item.state !== 'held') throw new Fault(`This is no longer waiting. ${item.outcome}`);
+  return { call, item };
+}
+
+/** The asker's click. It spends the hold and queues what follows, in one transaction. */
+export async function choose(
+  core: Core,
+  person: Person,
+  id: string,
+  choice: Choice,
+  editedText?: string,
+): Promise<void> {
+  const { call, item } = await heldCall(core, person, id);
+  if (choice === 'always' && !isGrantable(call.plan)) throw new Fault('This kind of call needs a click each time.');
+  const edited = editedText === undefined ? undefined : withText(core, call, item, editedText);
+  await core.store.transaction(async (tx) => {
+    const state = choice === 'deny' ? 'denied' : 'approved';
+    if (!(await moveCall(tx, id, 'held', state))) throw new Fault('This has been decided already.');
+    if (edited)
+      await tx
+        .updateTable('calls')
+        .set({ call: JSON.stringify(edited) })
+        .where('id', '=', id)
+        .execute();
+    const { thread } = await tx
+      .selectFrom('runs')
+      .select('thread')
+      .where('id', '=', call.runId)
+      .executeTakeFirstOrThrow();
+    const reason = edited ? 'Its asker edited it and clicked.' : 'Its asker clicked.';
+    await core.audit.record(tx, { personId: person.id, runId: call.runId, subject: call.tool, verdict: state, reason });
+    await queueRun(core, tx, `click:${id}`, thread, { kind: 'click', callId: id, always: choice === 'always' });
+    await core.outbox.redrawCard(tx, call.runId);
+  });
+}
+
+function withText(core: Core, call: StoredCall, item: CardItem, markdown: string): Prepared {
+  const field = call.hold?.outgoing;
+  if (!field || !call.text) throw new Fault('This call has no text to edit.');
+  // A link that the asker adds is one that they typed. One that the model left there is no better than it was.
+  const urlsIn = (text: string): string[] => findLinks(text).flatMap(({ urls }) => urls);
+  const before = new Set(urlsIn(item.editable ?? ''));
+  const added = urlsIn(markdown).filter((url) => !before.has(url));
+  const text = checkMarkdown(markdown, [...linksIn(call.text.blocks), ...added], core.scrubber);
+  if (text.scrubbed) throw new Fault('That text holds a credential, and those are never passed on. Take it out.');
+  if (text.blocks.length === 0) throw new Fault('The text is empty.');
+  const args = core.tools.get(call.tool)?.input.safeParse({ ...Object(call.args), [field]: markdown });
+  if (!args?.success)
+    throw new Fault(`That text cannot be sent. ${args?.error.issues[0]?.message ?? 'Its tool is gone.'}`);
+  return { args: args.data, plan: call.plan, text };
+}

@@ -1,0 +1,100 @@
+import { type Case, originOf } from '../../guard/decide.js';
+import type { Trace } from '../../guard/destination.js';
+import { isGrantable } from '../../guard/grant.js';
+import { stripInvisible } from '../../guard/invisible.js';
+import { printMarkdown } from '../../guard/outgoing/print.js';
+import type { Core } from '../core.js';
+import type { Button, Card, CardItem } from '../message.js';
+import { describeFlag } from '../run/flags.js';
+import type { Run } from '../run/run.js';
+import type { Tool } from '../tool.js';
+import { type CallState, callsOf, HOLD_HOURS, type Hold, type StoredCall } from './calls.js';
+import { GRANT_DAYS, GRANT_USES_A_DAY, grantIdFor, grantsOf } from './grants.js';
+
+const MAX_FLAGS_SHOWN = 3;
+
+const OUTCOMES: Record<CallState, string | undefined> = {
+  held: undefined,
+  approved: 'Approved.',
+  running: 'Approved.',
+  done: 'Approved and done.',
+  failed: 'Not done.',
+  unknown: 'Its outcome is unknown.',
+  denied: 'Denied.',
+  lapsed: `Not done: nobody approved it in ${HOLD_HOURS} hours.`,
+};
+
+/** Code writes all that a card says. The model's words appear only in the call itself. */
+export async function describeHold(core: Core, run: Run, tool: Tool, facts: Case, reason: string): Promise<Hold> {
+  const recipients = facts.plan.destinations.map((destination) => ({
+    ...destination,
+    from: originOf(destination, facts),
+  }));
+  const flags = [...new Set(run.flaggedContents.map(describeFlag))];
+  const exposed = await core.directory.describe(facts.unreadable);
+  const lines = [
+    `Why I ask: ${reason}`,
+    ...flags.slice(0, MAX_FLAGS_SHOWN),
+    ...(flags.length > MAX_FLAGS_SHOWN ? [`${flags.length - MAX_FLAGS_SHOWN} more texts are flagged.`] : []),
+    ...recipients.map(({ name, from, caution }) =>
+      `Goes to ${name}, ${from ? `traced from ${from}` : 'which the model chose'}. ${caution ?? ''}`.trim(),
+    ),
+    ...(recipients.length === 0 ? ['This tool does not say who receives it.'] : []),
+    ...(exposed.length > 0 ? [`I read this, which they could not otherwise see: ${exposed.join('; ')}.`] : []),
+  ];
+  return {
+    title: tool.title,
+    outgoing: tool.outgoing,
+    lines: lines.map((line) => core.scrubber.scrub(stripInvisible(line))),
+    traces: recipients.flatMap(({ kind, id, from }): Trace[] =>
+      from && from !== 'a grant' ? [{ kind, id, from }] : [],
+    ),
+    harmless: facts.reading.carried.filter((scope) => !facts.unreadable.includes(scope)),
+  };
+}
+
+export async function drawCard(core: Core, runId: string): Promise<Card> {
+  const calls = await callsOf(core.store.db, runId);
+  const grants = calls[0] ? await grantsOf(core, calls[0].personId) : [];
+  const granted = (call: StoredCall): boolean => grants.some(({ id }) => id === grantIdFor(call.id));
+  return {
+    kind: 'card',
+    items: calls.flatMap((call) => (call.hold ? [cardItem(call, call.hold, core.clock(), granted(call))] : [])),
+  };
+}
+
+export function cardItem(call: StoredCall, hold: Hold, now: number, granted = false): CardItem {
+  const { id } = call;
+  const state = call.state === 'held' && now >= call.expiresAt ? 'lapsed' : call.state;
+  const editable = call.text && printMarkdown(call.text.blocks);
+  const others = Object.entries(Object(call.args)).filter(([name]) => editable === undefined || name !== hold.outgoing);
+  const lines = [call.tool, ...others.map(([name, value]) => `${name}: ${visibleJson(value)}`)];
+  const choices: Button[] = [
+    { label: 'Approve', verb: 'approve', target: id },
+    ...(isGrantable(call.plan) ? [{ label: 'Always allow', verb: 'always', target: id } as const] : []),
+    { label: 'Deny', verb: 'deny', target: id },
+  ];
+  const grant = granted
+    ? ` Allowed for ${GRANT_DAYS} days, ${GRANT_USES_A_DAY} times a day, while nothing is flagged and nothing private would go with it.`
+    : '';
+  const revoke: Button[] = granted ? [{ label: 'Revoke', verb: 'revoke', target: grantIdFor(id) }] : [];
+  const outcome = call.outcome ?? OUTCOMES[state];
+  return {
+    id,
+    title: hold.title,
+    lines: hold.lines,
+    call: [...lines, ...(editable === undefined ? [] : [`${hold.outgoing}:`, editable])].join('\n'),
+    editable,
+    state,
+    outcome: outcome && outcome + grant,
+    buttons: state === 'held' ? choices : revoke,
+  };
+}
+
+/** An argument goes out as it is, so what would be invisible in it is spelled out. */
+function visibleJson(value: unknown): string {
+  const json = JSON.stringify(value) ?? 'null';
+  return stripInvisible(json) === json
+    ? json
+    : json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

@@ -1,0 +1,53 @@
+import type { Incoming } from '../../guard/content.js';
+import { Fault } from '../../guard/fault.js';
+import { joinScopes, unknownLabel } from '../../guard/label.js';
+import type { Core } from '../core.js';
+import { toPerson } from '../directory.js';
+import type { Run } from '../run/run.js';
+import type { Tool } from '../tool.js';
+import { type Prepared, UNKNOWN_OUTCOME } from './calls.js';
+
+export type Outcome =
+  | { readonly state: 'done'; readonly result: Incoming[] }
+  | { readonly state: 'failed' | 'unknown'; readonly reason: string };
+
+/** A tool's error is outside content: it marks the run like any other. */
+export function toolError(text: string): Incoming {
+  return {
+    text,
+    title: 'tool error',
+    label: { origin: 'outside', system: 'sayso', author: { name: 'a tool' }, scopes: ['anyone'] },
+  };
+}
+
+/** Runs a call that has been decided, and labels what comes back. */
+export async function execute(
+  core: Core,
+  run: Run,
+  tool: Tool,
+  key: string,
+  { args, plan, text }: Prepared,
+): Promise<Outcome> {
+  let result: Incoming[];
+  try {
+    if (plan.lookup?.kind === 'fetch') run.fetched.push(plan.lookup.url);
+    result = await tool.execute(args, { key, run, plan, text });
+  } catch (error) {
+    if (error instanceof Fault) return { state: 'failed', reason: error.message };
+    core.log.error({ err: error, run: run.id, tool: tool.name }, 'A tool failed');
+    return plan.effect === 'read'
+      ? { state: 'failed', reason: 'It failed. Try again later.' }
+      : { state: 'unknown', reason: UNKNOWN_OUTCOME };
+  }
+  if (!tool.plan)
+    return {
+      state: 'done',
+      result: result.map(({ text, title }) => ({ text, title, label: unknownLabel(run.person.id, tool.name) })),
+    };
+
+  // Each tool should keep to the asker's rights. This holds even where one forgets to.
+  const scopes = joinScopes(...result.map(({ label }) => label?.scopes ?? []));
+  const closed = new Set(await core.directory.unreadableAt(toPerson(run.person), scopes));
+  const readable = result.filter(({ label }) => !label?.scopes.some((scope) => closed.has(scope)));
+  return { state: 'done', result: readable };
+}

@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import type { Incoming } from '../../guard/content.js';
+import { Fault } from '../../guard/fault.js';
+import { checkMarkdown } from '../../guard/outgoing/check.js';
+import { UNDECLARED } from '../../guard/plan.js';
+import { accountedLinks } from '../../guard/reading.js';
+import { newId } from '../../store/ids.js';
+import type { Core } from '../core.js';
+import { isMember } from '../people.js';
+import type { Toolbox } from '../run/engine.js';
+import { ours, type Run } from '../run/run.js';
+import type { ModelCall } from '../run/turn.js';
+import type { Tool } from '../tool.js';
+import { moveCall, type Prepared, storeCall } from './calls.js';
+import { describeHold } from './card.js';
+import { execute, toolError } from './execute.js';
+import { spendGrant } from './grants.js';
+import { judge, recordVerdict } from './judge.js';
+
+const MAX_CALLS = 30;
+const MAX_HELD = 8;
+const MAX_ARGUMENTS = 40_000;
+
+const WAITING =
+  'This call has not run. It is waiting for the asker to approve it on a card. Do not repeat it; tell them that it is waiting.';
+export const DONE_BEFORE = 'This exact call has been made already. It was not made again.';
+
+/** A guest gets no tools. */
+export function toolboxFor(core: Core, run: Run): Toolbox {
+  const tools = isMember(run.person) ? [...core.tools.values()] : [];
+  const call = async (request: ModelCall): Promise<void> => {
+    const result = await pass(
+      core,
+      run,
+      tools.find(({ name }) => name === request.tool),
+      request.args,
+    );
+    run.receive(request, result.length > 0 ? result : [ours('There is nothing to show.')]);
+  };
+  return { tools, call };
+}
+
+export function signatureOf(tool: string, args: unknown): string {
+  return JSON.stringify([tool, args]);
+}
+
+/** The one gate: validate, plan, decide, record, execute, label. */
+async function pass(core: Core, run: Run, tool: Tool | undefined, args: unknown): Promise<Incoming[]> {
+  if (++run.calls > MAX_CALLS)
+    throw new Fault(`The model made more than ${MAX_CALLS} tool calls, so I stopped it; try a narrower request.`);
+  const call = tool ? await prepare(core, run, tool, args) : { problem: 'There is no such tool.' };
+  if (!tool || 'problem' in call) {
+    const reason = tool ? 'Its arguments were not valid, or it could not be planned.' : 'There is no such tool.';
+    await recordVerdict(core, run, tool?.name ?? 'unknown tool', { kind: 'refuse', row: 0, reason });
+    return [toolError('problem' in call ? call.problem : reason)];
+  }
+  const signature = signatureOf(tool.name, call.args);
+  const repeated = run.settled.get(signature);
+  if (repeated) return [ours(repeated)];
+
+  let { facts, verdict } = await judge(core, run, tool.name, call);
+  if (verdict.kind === 'allow' && verdict.grantId && !(await spendGrant(core, verdict.grantId))) {
+    verdict = { kind: 'hold', row: 8, reason: 'Your grant is used up for today.' };
+  }
+  if (verdict.kind === 'hold' && run.held >= MAX_HELD) {
+    verdict = {
+      kind: 'refuse',
+      row: 8,
+      reason: `A card holds at most ${MAX_HELD} calls. Ask for the rest afterwards.`,
+    };
+  }
+  await recordVerdict(core, run, tool.name, verdict, call);
+
+  if (verdict.kind === 'refuse') {
+    run.notes.add(`Refused: ${tool.title}. ${verdict.reason}`);
+    return [
+      ours(
+        `The guard refused this call, and the asker is told: "${verdict.reason}" Report that. Do not look for another route.`,
+      ),
+    ];
+  }
+  if (verdict.kind === 'hold') {
+    await storeCall(core, run, tool.name, call, await describeHold(core, run, tool, facts, verdict.reason));
+    run.held++;
+    run.settled.set(signature, WAITING);
+    run.notes.add(`Not done yet: ${tool.title}. It waits for ${run.person.name} to approve the card that I sent them.`);
+    return [ours(WAITING)];
+  }
+  if (verdict.kind === 'report')
+    run.notes.add(`Report mode is on. The guard would otherwise have stopped this: ${tool.title}.`);
+  if (call.plan.effect === 'read') {
+    const outcome = await execute(core, run, tool, newId('c'), call);
+    return outcome.state === 'done' ? outcome.result : [toolError(outcome.reason)];
+  }
+  return act(core, run, tool, call, signature);
+}
+
+async function prepare(core: Core, run: Run, tool: Tool, raw: unknown): Promise<Prepared | { problem: string }> {
+  if (JSON.stringify(raw ?? null).length > MAX_ARGUMENTS)
+    return { problem: `The arguments are over ${MAX_ARGUMENTS} characters.` };
+  const parsed = tool.input.safeParse(raw);
+  if (!parsed.success) return { problem: `The arguments are not valid. ${z.prettifyError(parsed.error)}` };
+  const args = parsed.data;
+  const markdown: unknown = tool.outgoing && Reflect.get(Object(args), tool.outgoing);
+  const text =
+    typeof markdown === 'string' ? checkMarkdown(markdown, accountedLinks(run.reading), core.scrubber) : undefined;
+  if (text?.blocks.length === 0) return { problem: 'The text is empty.' };
+  try {
+    return { args, text, plan: (await tool.plan?.(args, run)) ?? UNDECLARED };
+  } catch (error) {
+    if (!(error instanceof Fault))
+      core.log.error({ err: error, run: run.id, tool: tool.name }, 'A call could not be planned');
+    const problem = error instanceof Fault ? error.message : 'I could not work out where it would go. Try again later.';
+    if (tool.outgoing) run.notes.add(`Not done: ${tool.title}. ${problem}`);
+    return { problem };
+  }
+}
+
+/** A call with an effect is on record as running before it runs, so that a crash cannot hide it or repeat it. */
+async function act(core: Core, run: Run, tool: Tool, call: Prepared, signature: string): Promise<Incoming[]> {
+  const id = await storeCall(core, run, tool.name, call);
+  const outcome = await execute(core, run, tool, id, call);
+  await moveCall(core.store.db, id, 'running', outcome.state, outcome.state === 'done' ? undefined : outcome.reason);
+  if (outcome.state !== 'failed') run.settled.set(signature, DONE_BEFORE);
+  if (outcome.state !== 'done') {
+    run.notes.add(`${outcome.state === 'failed' ? 'Not done: ' : ''}${tool.title}. ${outcome.reason}`);
+    return [toolError(outcome.reason)];
+  }
+  if (call.plan.staysAs !== 'memory') run.notes.add(`Done: ${tool.title}.`);
+  return outcome.result;
+}

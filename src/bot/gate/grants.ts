@@ -1,0 +1,100 @@
+import { sql } from 'kysely';
+import { Fault } from '../../guard/fault.js';
+import { type Grant, type Pin, samePins } from '../../guard/grant.js';
+import { DAY, dayOf } from '../../store/clock.js';
+import type { Core } from '../core.js';
+import type { Person } from '../people.js';
+import type { StoredCall } from './calls.js';
+
+export const GRANT_DAYS = 30;
+export const GRANT_USES_A_DAY = 20;
+
+export async function grantsOf({ store, clock }: Core, personId: string): Promise<Grant[]> {
+  const now = clock();
+  const rows = await store.db
+    .selectFrom('grants')
+    .selectAll()
+    .where('person_id', '=', personId)
+    .where('expires_at', '>', now)
+    .execute();
+  return rows.map((row) => ({
+    id: row.id,
+    holderId: row.person_id,
+    tool: row.tool,
+    pins: JSON.parse(row.pins),
+    usesLeftToday: row.daily - (row.used_on === dayOf(now) ? row.used : 0),
+    expiresAt: row.expires_at,
+    job: row.job === null ? undefined : JSON.parse(row.job),
+  }));
+}
+
+/** A grant is named after the call whose click made it. */
+export function grantIdFor(callId: string): string {
+  return `g_${callId}`;
+}
+
+/** Only a click on a card leads here. A second grant for the same thing replaces the first, so counts do not add up. */
+export async function grantLike(core: Core, call: StoredCall): Promise<void> {
+  const pins = call.plan.destinations.map(({ kind, id, name, field }): Pin => ({ kind, id, name, field }));
+  const older = (await grantsOf(core, call.personId)).filter(
+    (grant) => !grant.job && grant.tool === call.tool && samePins(grant.pins, pins),
+  );
+  await core.store.transaction(async (tx) => {
+    for (const { id } of older) await tx.deleteFrom('grants').where('id', '=', id).execute();
+    await tx
+      .insertInto('grants')
+      .values({
+        id: grantIdFor(call.id),
+        person_id: call.personId,
+        tool: call.tool,
+        pins: JSON.stringify(pins),
+        daily: GRANT_USES_A_DAY,
+        used_on: 0,
+        used: 0,
+        expires_at: core.clock() + GRANT_DAYS * DAY,
+      })
+      .execute();
+    const reason = `Its holder always allows this ${call.tool} call.`;
+    await core.audit.record(tx, {
+      personId: call.personId,
+      runId: call.runId,
+      subject: 'grant',
+      verdict: 'made',
+      reason,
+      detail: { pins },
+    });
+  });
+}
+
+/** One atomic update, so that runs side by side cannot overdraw the day's count. */
+export async function spendGrant({ store, clock }: Core, id: string): Promise<boolean> {
+  const today = dayOf(clock());
+  const usedToday = sql<number>`(case when used_on = ${today} then used else 0 end)`;
+  const { numUpdatedRows } = await store.db
+    .updateTable('grants')
+    .set({ used: sql<number>`${usedToday} + 1`, used_on: today })
+    .where('id', '=', id)
+    .where('daily', '>', usedToday)
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
+}
+
+export function revokeGrant(core: Core, person: Person, id: string): Promise<void> {
+  return core.store.transaction(async (tx) => {
+    const own = tx.deleteFrom('grants').where('id', '=', id).where('person_id', '=', person.id);
+    if ((await own.executeTakeFirst()).numDeletedRows === 0n)
+      throw new Fault('You hold no such grant. It may have ended already.');
+    await core.audit.record(tx, {
+      personId: person.id,
+      subject: 'grant',
+      verdict: 'revoked',
+      reason: 'Its holder said so.',
+    });
+    const call = await tx
+      .selectFrom('calls')
+      .select('run_id')
+      .where('id', '=', id.slice(grantIdFor('').length))
+      .executeTakeFirst();
+    if (call) await core.outbox.redrawCard(tx, call.run_id);
+  });
+}

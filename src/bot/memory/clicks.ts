@@ -1,0 +1,89 @@
+import { Fault } from '../../guard/fault.js';
+import { isWorkspace } from '../../guard/label.js';
+import type { Memory } from '../../memory/memory.js';
+import type { Core } from '../core.js';
+import { toPerson } from '../directory.js';
+import type { Seat } from '../door.js';
+import type { Offer } from '../message.js';
+import { isMember, type Person } from '../people.js';
+import { ownWordsIn } from '../run/run.js';
+import { unpackEntries } from '../run/turn.js';
+import { offer } from '../say.js';
+import { saveOwnWords } from './save.js';
+import { savedOffer } from './saved.js';
+
+/** A memory that somebody may not read gets the same answer as one that does not exist. That goes for admins too. */
+export async function readableMemory(core: Core, person: Person, id: string, state?: 'forgotten'): Promise<Memory> {
+  const memory = isMember(person) ? await core.memories.get(id, state) : undefined;
+  if (memory && (await core.directory.unreadableAt(toPerson(person), memory.scopes)).length === 0) return memory;
+  throw new Fault(
+    state ? 'That memory can no longer be brought back.' : 'There is no such memory, or it has been forgotten.',
+  );
+}
+
+/** Nobody stands behind a claim, so any of its readers may drop it. */
+export function mayForget(person: Person, memory: Memory): boolean {
+  return memory.standing !== 'trusted' || memory.personId === person.id || person.role === 'admin';
+}
+
+export async function forgetMemory(core: Core, person: Person, memory: Memory): Promise<void> {
+  if (!mayForget(person, memory))
+    throw new Fault('Only its author or an admin can forget that fact, so ask one of them.');
+  await core.memories.forget(memory.id, person.id);
+}
+
+export async function clickForget(core: Core, person: Person, id: string): Promise<Offer> {
+  await forgetMemory(core, person, await readableMemory(core, person, id));
+  return offer(core.scrubber, `${person.name} had me forget ${id}.`, { label: 'Restore', verb: 'restore', target: id });
+}
+
+export async function clickRestore(core: Core, person: Person, id: string): Promise<Offer> {
+  const memory = await readableMemory(core, person, id, 'forgotten');
+  if (!mayForget(person, memory)) throw new Fault('Only its author or an admin can bring that fact back.');
+  await core.memories.restore(id, person.id);
+  return offer(core.scrubber, `${person.name} had me restore ${id}.`, { label: 'Forget', verb: 'forget', target: id });
+}
+
+export async function shareMemory(
+  core: Core,
+  person: Person,
+  id: string,
+  scope: 'workspace' | 'anyone',
+): Promise<Offer> {
+  const memory = await readableMemory(core, person, id);
+  if (memory.standing !== 'trusted' || memory.personId !== person.id)
+    throw new Fault('Only its author can share a fact more widely.');
+  if (!memory.scopes.includes('anyone')) await core.memories.share(id, person.id, scope);
+  return savedOffer(core, person, { memory: await readableMemory(core, person, id), isNew: true });
+}
+
+export async function makeTeamOrder(core: Core, person: Person, id: string): Promise<Offer> {
+  const memory = await readableMemory(core, person, id);
+  if (person.role !== 'admin' || memory.orderFor === null)
+    throw new Fault("Only an admin can make a standing order the team's.");
+  if (memory.scopes.some((scope) => scope !== 'anyone' && !isWorkspace(scope))) {
+    throw new Fault('The team cannot read this order yet. Share it with the workspace first.');
+  }
+  await core.memories.makeTeamOrder(id, person.id);
+  return savedOffer(core, person, { memory: await readableMemory(core, person, id), isNew: true });
+}
+
+/** Stores the asker's own message in place of the claim that the model drew from it. The model's words are not promoted. */
+export async function keepAsFact(core: Core, person: Person, target: string): Promise<Offer> {
+  const [runId = '', claimId = ''] = target.split(' ');
+  const own = core.store.db
+    .selectFrom('runs')
+    .select(['seat', 'entries'])
+    .where('id', '=', runId)
+    .where('person_id', '=', person.id);
+  const run = await own.executeTakeFirst();
+  if (!run?.seat || !isMember(person)) throw new Fault('Only the person who said it can keep it as a fact.');
+  const seat: Seat = JSON.parse(run.seat);
+  const words = ownWordsIn(unpackEntries(run.entries), { id: person.id, present: seat.present });
+  if (words === '') throw new Fault('That message has no words of your own to keep.');
+  const saved = await saveOwnWords(core, person, seat, words);
+  const claim = await core.memories.get(claimId);
+  if (claim && claim.standing !== 'trusted' && claim.personId === person.id)
+    await core.memories.forget(claimId, person.id);
+  return savedOffer(core, person, saved);
+}

@@ -1,0 +1,153 @@
+import { generateText, jsonSchema, type LanguageModel, type ToolSet } from 'ai';
+import { z } from 'zod';
+import { Fault } from '../../guard/fault.js';
+import type { Clock } from '../../store/clock.js';
+import { newId } from '../../store/ids.js';
+import type { Engine, Toolbox } from '../run/engine.js';
+import type { Run } from '../run/run.js';
+import type { ModelCall } from '../run/turn.js';
+import type { Tool } from '../tool.js';
+import { messagesOf, systemPrompt } from './prompt.js';
+import { explain, nonsenseIn, overflowIn, TOO_LONG } from './trouble.js';
+import type { Usage } from './usage.js';
+import { estimateTokens, fitWindow, sizeOf } from './window.js';
+
+const MAX_STEPS = 10;
+const MAX_ANSWER_TOKENS = 8_192;
+const PROVIDER_OPTIONS = { openai: { store: false } };
+const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+
+export type ModelOptions = {
+  /** A provider's object. Given a string, the AI SDK would send the prompt to a third party's gateway. */
+  readonly model: Exclude<LanguageModel, string>;
+  readonly name: string;
+  /** In tokens. */
+  readonly window: number;
+  readonly usage: Usage;
+  readonly clock: Clock;
+};
+
+type Step = { readonly text: string; readonly calls: ModelCall[]; readonly cutOff: boolean };
+type Declaration = { readonly declared: ToolSet[string]; readonly tokens: number };
+
+/** The model loop. Tools are declared without `execute`, so each call comes back here and passes the gate, in order. */
+export class ModelEngine implements Engine {
+  readonly hasModel = true;
+  readonly mode: string;
+  #window: number;
+  readonly #declarations = new WeakMap<Tool, Declaration>();
+
+  constructor(private readonly options: ModelOptions) {
+    this.mode = `on the model \`${options.name}\``;
+    this.#window = options.window;
+  }
+
+  async advance(run: Run, toolbox: Toolbox, signal: AbortSignal): Promise<string> {
+    for (let count = 0; count < MAX_STEPS; count++) {
+      const step = await this.#step(run, toolbox.tools, signal);
+      if (step.calls.length === 0) {
+        const nonsense = nonsenseIn(
+          step.text,
+          toolbox.tools.map(({ name }) => name),
+        );
+        if (nonsense) throw nonsense;
+        if (step.cutOff) run.notes.add('The answer reached its length limit. Ask me to go on.');
+        return step.text;
+      }
+      run.write(step.text, step.calls);
+      for (const call of step.calls) {
+        signal.throwIfAborted();
+        await toolbox.call(call);
+      }
+    }
+    throw new Fault(`The model took ${MAX_STEPS} steps without reaching an answer, so try a narrower request.`);
+  }
+
+  /** After an overflow, asks once more with less. */
+  async #step(run: Run, tools: readonly Tool[], signal: AbortSignal): Promise<Step> {
+    await this.options.usage.check(run.person.id);
+    let share = 1;
+    for (let retried = false; ; retried = true) {
+      const prompt = this.#prompt(run, tools, share);
+      try {
+        return await this.#ask(run, prompt, signal);
+      } catch (error) {
+        const overflow = overflowIn(error);
+        if (!overflow || retried) throw error instanceof Fault ? error : explain(error);
+        this.#window = Math.min(this.#window, overflow.window ?? this.#window);
+        // Either the window was smaller than we knew, or this text takes more tokens than we reckoned.
+        share = Math.min(overflow.window ? 0.6 : 1, (prompt.tokens * 0.5) / this.#room(tools));
+      }
+    }
+  }
+
+  #prompt(run: Run, tools: readonly Tool[], share: number) {
+    const room = this.#room(tools);
+    const fitted = fitWindow(run, room * share) ?? fitWindow(run, room);
+    if (!fitted) throw new Fault(TOO_LONG);
+    if (fitted.cut) run.notes.add("Not all that I read fitted the model's window, so it saw only a part.");
+    return {
+      messages: messagesOf(fitted.entries, run.asker),
+      tools: Object.fromEntries(tools.map((tool) => [tool.name, this.#declare(tool).declared])),
+      tokens: sizeOf(fitted.entries),
+    };
+  }
+
+  async #ask(run: Run, prompt: Prompt, signal: AbortSignal): Promise<Step> {
+    const { model, clock, usage } = this.options;
+    const result = await generateText({
+      model,
+      system: { role: 'system', content: systemPrompt(clock()), providerOptions: CACHED },
+      messages: prompt.messages,
+      tools: prompt.tools,
+      maxOutputTokens: this.#answerTokens(),
+      providerOptions: PROVIDER_OPTIONS,
+      abortSignal: signal,
+    });
+    // A server that reports no usage must not make the day's limit endless.
+    const tokens = result.usage.totalTokens || prompt.tokens + estimateTokens(result.text);
+    run.tokens += tokens;
+    await usage.add(run.person.id, tokens);
+    return {
+      // Some servers leave a model's reasoning in its text.
+      text: result.text.replace(/^\s*<think>.*?(?:<\/think>|$)/s, '').trim(),
+      calls: result.toolCalls.map(({ toolName, input }) => ({
+        id: newId('t').slice(-9),
+        tool: toolName,
+        args: asObject(input),
+      })),
+      cutOff: result.finishReason === 'length',
+    };
+  }
+
+  #answerTokens(): number {
+    return Math.min(MAX_ANSWER_TOKENS, Math.floor(this.#window / 4));
+  }
+
+  /** The tokens left for the conversation. */
+  #room(tools: readonly Tool[]): number {
+    const declared = tools.reduce((sum, tool) => sum + this.#declare(tool).tokens, 0);
+    return this.#window - this.#answerTokens() - estimateTokens(systemPrompt(0)) - declared;
+  }
+
+  #declare(tool: Tool): Declaration {
+    let declaration = this.#declarations.get(tool);
+    if (!declaration) {
+      // Length limits are the gate's to check. llama.cpp unrolls them into its grammar, and refuses large ones.
+      const json = JSON.stringify(z.toJSONSchema(tool.input, { io: 'input' }), (key, value) =>
+        key === '$schema' || key === 'maxLength' || key === 'minLength' ? undefined : value,
+      );
+      const declared = { description: tool.description, inputSchema: jsonSchema(JSON.parse(json)) };
+      declaration = { declared, tokens: estimateTokens(tool.name + tool.description + json) };
+      this.#declarations.set(tool, declaration);
+    }
+    return declaration;
+  }
+}
+
+type Prompt = { readonly messages: ReturnType<typeof messagesOf>; readonly tools: ToolSet; readonly tokens: number };
+
+/** Arguments that are not JSON arrive as text. Providers accept only an object when the call is shown to them again. */
+function asObject(input: unknown): object {
+  return typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {};
+}

@@ -1,0 +1,23 @@
+import type { Engine } from '../run/engine.js';
+
+const MODE = 'No model is configured (an admin sets `SAYSO_MODEL`)';
+
+/** Answers with what recall has found. */
+export const NO_MODEL: Engine = {
+  mode: 'without a model: I keep and find memories, and write nothing of my own',
+  hasModel: false,
+  async advance(run) {
+    const memories = [...run.recalled.values()];
+    if (memories.length === 0)
+      return `${MODE}, so I answer from memory alone, and nothing there matches. Teach me with \`remember …\`.`;
+    const items = memories.map(
+      ({ text, standing }) => `- ${standing === 'trusted' ? '' : '**Unverified:** '}${literal(text)}`,
+    );
+    return `${MODE}, so here is what matches best in my memory:\n\n${items.join('\n')}`;
+  },
+};
+
+/** Markdown that shows a text as it is, on one line. */
+function literal(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/[\\`*_~[\]<>&#|]|^[-+]|(?<=^\d+)[.)]/g, '\\$&');
+}

@@ -1,0 +1,100 @@
+import { Fault } from '../guard/fault.js';
+import type { Clock } from '../store/clock.js';
+import { newId } from '../store/ids.js';
+import type { Log } from '../store/log.js';
+import type { Queue } from '../store/queue.js';
+import type { Db } from '../store/schema.js';
+import type { Address, Door } from './door.js';
+import type { Card, Message } from './message.js';
+
+/** With the queue's back-off, this is about two hours of trying. */
+const MAX_FAILURES = 30;
+
+/** A card is drawn when it is delivered, so that it always shows its calls as they stand. */
+type Parcel = Message | { readonly kind: 'card'; readonly runId: string };
+
+export type Route = {
+  /** Deliveries of one thread keep their order. */
+  readonly thread: string;
+  readonly to: Address;
+  /** Where it goes if `to` will not take it. */
+  readonly otherwise?: Address;
+};
+
+/** All that Sayso says goes through here: written in the sender's transaction, and delivered until a door takes it. */
+export class Outbox {
+  constructor(
+    private readonly db: Db,
+    private readonly queue: Queue,
+    private readonly doors: ReadonlyMap<string, Door>,
+    private readonly drawCard: (runId: string) => Promise<Card>,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  send(tx: Db, route: Route, message: Message): Promise<void> {
+    return this.#add(tx, newId('o'), route, message);
+  }
+
+  sendCard(tx: Db, route: Route, runId: string): Promise<void> {
+    return this.#add(tx, cardId(runId), route, { kind: 'card', runId });
+  }
+
+  async redrawCard(tx: Db, runId: string): Promise<void> {
+    const card = await tx
+      .selectFrom('outbox')
+      .select(['id', 'address'])
+      .where('id', '=', cardId(runId))
+      .executeTakeFirst();
+    if (card) await this.#add(tx, newId('o'), JSON.parse(card.address), { kind: 'card', runId }, card.id);
+  }
+
+  /** The queue's handler. */
+  async deliver(id: string, failures: number): Promise<void> {
+    const row = await this.#row(id);
+    if (row?.state !== 'waiting' || row.message === null) return;
+    const { to, otherwise }: Route = JSON.parse(row.address);
+    const parcel: Parcel = JSON.parse(row.message);
+    const message = parcel.kind === 'card' ? await this.drawCard(parcel.runId) : parcel;
+    const original = row.replaces === null ? undefined : (await this.#row(row.replaces))?.delivered_to;
+    const replaces: Address | undefined = original ? JSON.parse(original) : undefined;
+
+    for (const address of otherwise ? [to, otherwise] : [to]) {
+      try {
+        const door = this.doors.get(address.door);
+        if (!door) throw new Error(`${address.door} is not connected`);
+        const delivered = JSON.stringify(await door.deliver(address, message, { key: id, replaces }));
+        const values = { state: 'delivered', delivered_to: delivered, message: null } as const;
+        await this.db.updateTable('outbox').set(values).where('id', '=', id).execute();
+        return;
+      } catch (error) {
+        if (!(error instanceof Fault) && failures < MAX_FAILURES) throw error;
+        this.log.error({ err: error, outbox: id }, 'A message could not be delivered');
+      }
+    }
+    await this.db.updateTable('outbox').set({ state: 'failed' }).where('id', '=', id).execute();
+  }
+
+  #row(id: string) {
+    return this.db.selectFrom('outbox').selectAll().where('id', '=', id).executeTakeFirst();
+  }
+
+  async #add(tx: Db, id: string, route: Route, parcel: Parcel, replaces?: string): Promise<void> {
+    await tx
+      .insertInto('outbox')
+      .values({
+        id,
+        address: JSON.stringify(route),
+        message: JSON.stringify(parcel),
+        replaces,
+        state: 'waiting',
+        created_at: this.clock(),
+      })
+      .execute();
+    await this.queue.enqueue(tx, { lane: `out:${route.thread}`, kind: 'deliver', subject: id });
+  }
+}
+
+function cardId(runId: string): string {
+  return `card:${runId}`;
+}

@@ -1,0 +1,14 @@
+import type { Tool } from '../tool.js';
+import type { Run } from './run.js';
+import type { ModelCall } from './turn.js';
+
+/** An engine's only way to act. `call` leaves the result in the run. */
+export type Toolbox = { readonly tools: readonly Tool[]; call(call: ModelCall): Promise<void> };
+
+export interface Engine {
+  /** Completes "Sayso runs …". */
+  readonly mode: string;
+  readonly hasModel: boolean;
+  /** Takes a run to its answer, in Markdown. A `Fault` says in one sentence why there is none. */
+  advance(run: Run, toolbox: Toolbox, signal: AbortSignal): Promise<string>;
+}

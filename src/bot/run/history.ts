@@ -1,0 +1,86 @@
+import type { Content } from '../../guard/content.js';
+import type { Destination } from '../../guard/destination.js';
+import { joinScopes } from '../../guard/label.js';
+import { HOUR } from '../../store/clock.js';
+import type { Core } from '../core.js';
+import type { Seat, Visit } from '../door.js';
+import type { Conversation } from './run.js';
+import { contentsOf, type Entry, unpackEntries } from './turn.js';
+
+const MAX_TURNS = 30;
+/** In a thread without an end, a pause this long starts a new conversation, with no mark and no flag. */
+const PAUSE = 6 * HOUR;
+
+export type PastRun = Visit & {
+  readonly id: string;
+  readonly conversation: string;
+  /** Null once the turn has been removed. */
+  readonly entries: string | null;
+  readonly at: number;
+};
+
+/** The latest turns of a thread, oldest first. */
+export async function pastRuns({ store }: Core, thread: string, upTo = Number.MAX_SAFE_INTEGER): Promise<PastRun[]> {
+  const rows = await store.db
+    .selectFrom('runs')
+    .select(['id', 'conversation', 'person_id', 'seat', 'entries', 'removed', 'created_at'])
+    .where('thread', '=', thread)
+    .where('seq', '<=', upTo)
+    .where('entries', 'is not', null)
+    .orderBy('seq', 'desc')
+    .limit(MAX_TURNS)
+    .execute();
+  return rows.reverse().map((row) => {
+    const seat: Partial<Seat> = JSON.parse(row.seat ?? '{}');
+    const entries = row.removed ? null : row.entries;
+    return {
+      id: row.id,
+      conversation: row.conversation ?? row.id,
+      personId: row.person_id ?? '',
+      ref: seat.ref,
+      entries,
+      at: row.created_at,
+    };
+  });
+}
+
+/** The conversation that an event at this time continues, if any. */
+export function continued(past: readonly PastRun[], at: number, endless: boolean): string | undefined {
+  const last = past.at(-1);
+  return last && !(endless && at - last.at > PAUSE) ? last.conversation : undefined;
+}
+
+/** Loads only what `reader` may read now. Of a turn that read more, only what was said openly is left. */
+export async function loadConversation(
+  core: Core,
+  { id, thread }: Pick<Conversation, 'id' | 'thread'>,
+  past: readonly PastRun[],
+  reader: Destination,
+): Promise<Conversation> {
+  const own = past.filter(({ conversation }) => conversation === id);
+  if (own.length === 0) return { id, thread, turns: [], flags: new Map() };
+  const turns = own.map((run) => ({ runId: run.id, entries: unpackEntries(run.entries) }));
+  const scopes = joinScopes(...contentsOf(turns.flatMap(({ entries }) => entries)).map(({ label }) => label.scopes));
+  const closed = new Set(await core.directory.unreadableAt(reader, scopes));
+  const readable = ({ label }: Content): boolean => !label.scopes.some((scope) => closed.has(scope));
+  const whatIsLeft = (entries: readonly Entry[]): Entry[] =>
+    entries
+      .filter(({ role }) => role === 'request' || role === 'input')
+      .map((entry) => ({
+        ...entry,
+        contents: entry.contents.filter((content) => !content.memoryId && readable(content)),
+      }));
+  const flags = await core.store.db
+    .selectFrom('flags')
+    .select(['digest', 'trusted'])
+    .where('conversation', '=', id)
+    .execute();
+  return {
+    id,
+    thread,
+    turns: turns.map((turn) =>
+      contentsOf(turn.entries).every(readable) ? turn : { ...turn, entries: whatIsLeft(turn.entries) },
+    ),
+    flags: new Map(flags.map(({ digest, trusted }) => [digest, trusted === 1])),
+  };
+}

@@ -1,0 +1,60 @@
+import { scrubData } from '../../guard/scrub-data.js';
+import { newId } from '../../store/ids.js';
+import type { Db } from '../../store/schema.js';
+import type { Core } from '../core.js';
+import type { Event } from '../door.js';
+
+/** What started a run, as it is saved: a message, or a click on a held call. */
+export type Cause =
+  | (Omit<Event, 'key' | 'thread'> & { readonly kind: 'message'; readonly removed: readonly string[] })
+  | { readonly kind: 'click'; readonly callId: string; readonly always: boolean };
+
+/** Saves an event and queues its run. A second copy of the same event changes nothing. */
+export function receive(core: Core, { key, thread, payload, ...event }: Event): Promise<void> {
+  const { data, removed } = scrubData(payload, core.scrubber);
+  return core.store.transaction((tx) =>
+    queueRun(core, tx, key, thread, { ...event, kind: 'message', payload: data, removed }),
+  );
+}
+
+export async function queueRun(core: Core, tx: Db, key: string, thread: string, cause: Cause): Promise<void> {
+  const saved = await tx
+    .insertInto('runs')
+    .values({
+      id: newId('r'),
+      key,
+      thread,
+      event: JSON.stringify(cause),
+      state: 'waiting',
+      attempts: 0,
+      removed: 0,
+      tokens: 0,
+      created_at: core.clock(),
+    })
+    .onConflict((conflict) => conflict.column('key').doNothing())
+    .returning('id')
+    .executeTakeFirst();
+  if (saved) await core.queue.enqueue(tx, { lane: thread, kind: 'run', subject: saved.id });
+}
+
+/** Whether Sayso has been spoken to in a thread. */
+export async function knowsThread({ store }: Core, thread: string): Promise<boolean> {
+  const run = store.db
+    .selectFrom('runs')
+    .select('id')
+    .where('thread', '=', thread)
+    .where('state', '!=', 'ignored')
+    .limit(1);
+  return (await run.executeTakeFirst()) !== undefined;
+}
+
+/** Whether any run of a thread ended in a failure. */
+export async function hasFailed({ store }: Core, thread: string): Promise<boolean> {
+  const run = store.db
+    .selectFrom('runs')
+    .select('id')
+    .where('thread', '=', thread)
+    .where('state', '=', 'failed')
+    .limit(1);
+  return (await run.executeTakeFirst()) !== undefined;
+}

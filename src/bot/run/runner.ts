@@ -1,0 +1,164 @@
+import type { Selectable } from 'kysely';
+import { Fault } from '../../guard/fault.js';
+import type { RunsTable } from '../../store/schema.js';
+import type { Core } from '../core.js';
+import { toPerson } from '../directory.js';
+import type { Address, Arrival } from '../door.js';
+import { abandonCalls } from '../gate/calls.js';
+import { toolboxFor } from '../gate/gate.js';
+import { resumeCall } from '../gate/resume.js';
+import { recall } from '../memory/recall.js';
+import { isMember, isServed } from '../people.js';
+import { notice } from '../say.js';
+import { prepareAnswer, type Reply, sendAnswer } from './answer.js';
+import { commandIn } from './commands.js';
+import type { Engine } from './engine.js';
+import { raiseFlags } from './flags.js';
+import { continued, loadConversation, pastRuns } from './history.js';
+import type { Cause } from './inbox.js';
+import { Run } from './run.js';
+import { packEntries } from './turn.js';
+import { SHUTDOWN, type Working } from './working.js';
+
+type Row = Selectable<RunsTable>;
+type MessageCause = Extract<Cause, { kind: 'message' }>;
+
+/** Counts errors and crashes alike, so that an event that kills the process cannot do so for ever. */
+const MAX_ATTEMPTS = 4;
+const BROKEN =
+  'Something went wrong on my side, so ask again, and if it keeps happening ask an admin to look at my log.';
+const INTERRUPTED = 'I was interrupted part of the way through, so check what is done below before you ask again.';
+const NOT_SERVED = 'I only work for members of this workspace. An admin can give you access.';
+
+/** Takes a saved event to its one answer, or to one visible failure. */
+export class Runner {
+  constructor(
+    private readonly core: Core,
+    private readonly engine: Engine,
+    private readonly working: Working,
+  ) {}
+
+  /** The queue's handler. */
+  async serve(id: string): Promise<void> {
+    const row = await this.core.store.db
+      .updateTable('runs')
+      .set((set) => ({ attempts: set('attempts', '+', 1) }))
+      .where('id', '=', id)
+      .where('state', '=', 'waiting')
+      .returningAll()
+      .executeTakeFirst();
+    if (!row) return;
+    const cause: Cause = JSON.parse(row.event);
+    if (cause.kind === 'click') return this.#resume(row, cause.callId, cause.always);
+
+    if (row.attempts > 1) await this.working.clear(cause.replyTo);
+    if (row.attempts > MAX_ATTEMPTS) return this.#close(row, 'failed', { to: cause.replyTo, reason: BROKEN });
+    try {
+      await this.#answer(row, cause);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      await this.#close(row, 'failed', { to: cause.replyTo, reason: error.message });
+    }
+  }
+
+  async #answer(row: Row, cause: MessageCause): Promise<void> {
+    const { core } = this;
+    const door = core.doors.get(cause.replyTo.door);
+    if (!door) throw new Error(`${cause.replyTo.door} is not connected`);
+    const past = await pastRuns(core, row.thread);
+    const arrival: Arrival = await door.open(cause.payload, past);
+    if (arrival.kind === 'not for us') return this.#close(row, 'ignored');
+    if (arrival.kind === 'turned away') return this.#close(row, 'ignored', arrival);
+    const { person, seat } = arrival;
+    if (!isServed(person)) return this.#close(row, 'ignored', { to: seat.aside ?? seat.privately, reason: NOT_SERVED });
+
+    const id = continued(past, row.created_at, cause.endless === true) ?? row.id;
+    const conversation = await loadConversation(
+      core,
+      { id, thread: row.thread },
+      past,
+      toPerson(person, seat.place.scope),
+    );
+    const command = commandIn(arrival, this.engine);
+    // A command is code from end to end. It reads no earlier turn, so none can make its answer private.
+    const run = new Run(row.id, person, seat, command ? { ...conversation, turns: [] } : conversation, core.scrubber);
+    run.hear(arrival.request);
+    run.load(arrival.above);
+    for (const note of arrival.notes) run.notes.add(note);
+    const removed = new Set([...cause.removed, ...run.request.flatMap(({ scrubbed }) => scrubbed)]);
+    if (removed.size > 0)
+      run.notes.add(`I took a credential (${[...removed].join(', ')}) out of your message, and kept no copy.`);
+
+    // Starting over would repeat what the earlier try has done.
+    if (row.attempts > 1 && (await abandonCalls(core, run)))
+      return this.#finish(run, { text: INTERRUPTED, failed: true });
+    const reply = await this.#attempt(run, async (signal) => {
+      if (command) return command(core, run);
+      if (isMember(person)) await recall(core, run);
+      return this.engine.advance(run, toolboxFor(core, run), signal);
+    });
+    await this.#finish(run, reply);
+  }
+
+  async #resume(row: Row, callId: string, always: boolean): Promise<void> {
+    const resumed = await resumeCall(this.core, row, callId, always);
+    if (!resumed) return this.#close(row, 'ignored');
+    const { run, next } = resumed;
+    if (next === 'wait') return this.#finish(run);
+    if (next !== 'go on') return this.#finish(run, { text: next.failure, failed: true });
+    if (row.attempts > 1) {
+      await this.working.clear(run.seat.replyTo);
+      await abandonCalls(this.core, run);
+      return this.#finish(run, { text: INTERRUPTED, failed: true });
+    }
+    await this.#finish(
+      run,
+      await this.#attempt(run, (signal) => this.engine.advance(run, toolboxFor(this.core, run), signal)),
+    );
+  }
+
+  async #attempt(run: Run, work: (signal: AbortSignal) => Promise<string>): Promise<Reply> {
+    try {
+      return { text: await this.working.on(run, work) };
+    } catch (error) {
+      if (error === SHUTDOWN) throw error;
+      const expected = error instanceof Fault;
+      this.core.log[expected ? 'warn' : 'error']({ err: error, run: run.id }, 'A run ended without an answer');
+      return { text: expected ? error.message : BROKEN, failed: true };
+    }
+  }
+
+  /** The turn and all that it has to say are written together, or not at all. */
+  async #finish(run: Run, reply?: Reply): Promise<void> {
+    const { core } = this;
+    const answer = reply && (await prepareAnswer(core, run, reply));
+    await core.store.transaction(async (tx) => {
+      await tx
+        .updateTable('runs')
+        .set({
+          state: reply?.failed ? 'failed' : 'answered',
+          event: '{}',
+          conversation: run.conversation.id,
+          person_id: run.person.id,
+          seat: JSON.stringify(run.seat),
+          entries: packEntries(run.entries),
+          tokens: run.tokens,
+        })
+        .where('id', '=', run.id)
+        .execute();
+      if (answer) await sendAnswer(core, tx, run, answer);
+      await raiseFlags(core, tx, run);
+      if (run.held > 0)
+        await core.outbox.sendCard(tx, { thread: run.conversation.thread, to: run.seat.privately }, run.id);
+    });
+  }
+
+  /** Ends an event that never became a turn. */
+  #close(row: Row, state: 'failed' | 'ignored', tell?: { to: Address; reason: string }): Promise<void> {
+    const { core } = this;
+    return core.store.transaction(async (tx) => {
+      await tx.updateTable('runs').set({ state, event: '{}' }).where('id', '=', row.id).execute();
+      if (tell) await core.outbox.send(tx, { thread: row.thread, to: tell.to }, notice(core.scrubber, tell.reason));
+    });
+  }
+}

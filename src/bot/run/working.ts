@@ -1,0 +1,67 @@
+import { Fault } from '../../guard/fault.js';
+import type { Core } from '../core.js';
+import type { Address } from '../door.js';
+import type { Run } from './run.js';
+
+/** Ends a run without an answer. Its event stays queued, and is served after the next start. */
+export const SHUTDOWN = new Error('Sayso is shutting down');
+
+/** A quick answer needs no sign that it is coming. */
+const SHOW_AFTER_MS = 250;
+
+/** The runs in progress: their time limit, their Stop button, and the sign that they are working. */
+export class Working {
+  readonly #byThread = new Map<string, AbortController>();
+
+  constructor(
+    private readonly core: Core,
+    private readonly limitSeconds: number,
+  ) {}
+
+  async on<Result>(run: Run, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const controller = new AbortController();
+    const { thread } = run.conversation;
+    const { replyTo } = run.seat;
+    let shown: Promise<void> | undefined;
+    const show = setTimeout(() => {
+      shown = this.#show(replyTo, true);
+    }, SHOW_AFTER_MS);
+    const limit = setTimeout(() => {
+      const sentence = `The model took more than ${this.limitSeconds} seconds, so try a smaller request, or ask an admin to raise \`SAYSO_RUN_SECONDS\`.`;
+      controller.abort(new Fault(sentence));
+    }, this.limitSeconds * 1_000);
+    this.#byThread.set(thread, controller);
+    try {
+      return await work(controller.signal);
+    } catch (error) {
+      throw controller.signal.aborted ? controller.signal.reason : error;
+    } finally {
+      clearTimeout(show);
+      clearTimeout(limit);
+      this.#byThread.delete(thread);
+      if (shown) await shown.then(() => this.clear(replyTo));
+    }
+  }
+
+  /** Says whether a run was in progress there. */
+  stop(thread: string): boolean {
+    this.#byThread.get(thread)?.abort(new Fault('Stopped.'));
+    return this.#byThread.has(thread);
+  }
+
+  shutDown(): void {
+    for (const controller of this.#byThread.values()) controller.abort(SHUTDOWN);
+  }
+
+  clear(at: Address): Promise<void> {
+    return this.#show(at, false);
+  }
+
+  async #show(at: Address, working: boolean): Promise<void> {
+    try {
+      await this.core.doors.get(at.door)?.showWorking?.(at, working);
+    } catch (error) {
+      this.core.log.warn({ err: error }, 'Could not show progress');
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import type { ZodType } from 'zod';
+import type { Incoming } from '../guard/content.js';
+import type { Checked } from '../guard/outgoing/check.js';
+import type { Plan } from '../guard/plan.js';
+import type { Run } from './run/run.js';
+
+export type Call = {
+  /** The same on every try, so that the effect can be recognised after a crash. */
+  readonly key: string;
+  readonly run: Run;
+  /** Send to these destinations. The arguments may mean something else by now. */
+  readonly plan: Plan;
+  /** The `outgoing` argument, checked. Send this, never the argument itself. */
+  readonly text?: Checked;
+};
+
+/**
+ * A tool reads with the rights of `run.person`. It throws a `Fault` when nothing has happened, and that message goes to
+ * the model with no scope, so it must hold nothing that the tool has read.
+ */
+export interface Tool<Args = unknown> {
+  /** Public: it stands in grants and in the audit. */
+  readonly name: string;
+  /** For people: "Post in Slack". */
+  readonly title: string;
+  /** For the model. */
+  readonly description: string;
+  readonly input: ZodType<Args>;
+  /** The argument that holds Markdown for other people to read. */
+  readonly outgoing?: string;
+  /** Changes nothing. A tool without a plan is irreversible, and returns outside content. */
+  plan?(args: Args, run: Run): Promise<Plan>;
+  execute(args: Args, call: Call): Promise<Incoming[]>;
+}
+
+export const ONLY_READS = async (): Promise<Plan> => ({ effect: 'read', destinations: [] });

@@ -1,0 +1,70 @@
+import { createInterface } from 'node:readline/promises';
+import { type Click, click } from '../bot/clicks.js';
+import type { CardItem } from '../bot/message.js';
+import { hasFailed, receive } from '../bot/run/inbox.js';
+import { Fault } from '../guard/fault.js';
+import { newId } from '../store/ids.js';
+import type { Settings } from './settings.js';
+import { TERMINAL, TerminalDoor } from './terminal-door.js';
+import { wire } from './wire.js';
+
+/** One run as the first admin. Says whether all went well. */
+export async function ask(settings: Settings, text: string): Promise<boolean> {
+  if (text.trim() === '')
+    throw new Fault('There is nothing to ask. Try: sayso ask "remember the offsite is on 12 May"');
+  const thread = `terminal:${newId('t')}`;
+  const { bot, close } = await wire(settings, { worker: thread });
+  try {
+    const { core } = bot;
+    const person = await core.people.firstAdmin();
+    const door = new TerminalDoor(person, console.log);
+    bot.connect({ door });
+    bot.work();
+    await receive(core, { key: thread, thread, replyTo: TERMINAL, payload: text });
+    let everythingAsked = true;
+    for (;;) {
+      await core.queue.drained();
+      const item = door.card?.items.find(({ state }) => state === 'held');
+      if (!item) return everythingAsked && !(await hasFailed(core, thread));
+      console.log(['', `Approve? ${item.title}`, ...item.lines, '', item.call.replace(/^/gm, '  | '), ''].join('\n'));
+      // What is piped in may be anybody's text, and only the asker's own choice counts.
+      const choice = process.stdin.isTTY ? await askInTerminal(item) : undefined;
+      if (!choice) console.log('Not done: it needs your approval, and there is no terminal to ask in.');
+      everythingAsked &&= choice !== undefined;
+      try {
+        await click(core, person, choice ?? { verb: 'deny', target: item.id });
+        if (choice?.verb === 'deny') console.log('Denied.');
+      } catch (error) {
+        if (!(error instanceof Fault && choice?.text !== undefined)) throw error;
+        console.log(error.message);
+      }
+    }
+  } finally {
+    await close();
+  }
+}
+
+async function askInTerminal({ id: target, buttons, editable }: CardItem): Promise<Click> {
+  const labels = buttons.map(({ label }) => label);
+  if (editable !== undefined) labels.splice(-1, 0, 'Edit');
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  const question = (prompt: string): Promise<string> =>
+    Promise.race([terminal.question(prompt).catch(() => ''), closed]);
+  try {
+    for (;;) {
+      const answer = (await question(`${labels.map((label, index) => `${index + 1} ${label}`).join('   ')}   [Deny] `))
+        .trim()
+        .toLowerCase();
+      const label =
+        answer === ''
+          ? 'Deny'
+          : labels.find((name, index) => answer === String(index + 1) || answer === name.toLowerCase());
+      if (label === 'Edit') return { verb: 'approve', target, text: await question('The text to send instead: ') };
+      const button = buttons.find((candidate) => candidate.label === label);
+      if (button) return button;
+    }
+  } finally {
+    terminal.close();
+  }
+}

@@ -1,0 +1,37 @@
+import type { ModelOptions } from '../bot/model/model-engine.js';
+import { NO_MODEL } from '../bot/model/no-model.js';
+import { Usage } from '../bot/model/usage.js';
+import type { Engine } from '../bot/run/engine.js';
+import type { Clock } from '../store/clock.js';
+import type { Db } from '../store/schema.js';
+import type { ModelSettings, Settings } from './settings.js';
+
+/** Only the provider in use is loaded. */
+export async function createEngine({ model, dailyTokens }: Settings, db: Db, clock: Clock): Promise<Engine> {
+  if (!model) return NO_MODEL;
+  // The AI SDK would print its warnings among the answers.
+  Reflect.set(globalThis, 'AI_SDK_LOG_WARNINGS', false);
+  const { ModelEngine } = await import('../bot/model/model-engine.js');
+  const usage = new Usage(db, clock, dailyTokens);
+  return new ModelEngine({ model: await languageModel(model), name: model.name, window: model.window, usage, clock });
+}
+
+async function languageModel({
+  provider,
+  name,
+  url: baseURL,
+  key: apiKey,
+}: ModelSettings): Promise<ModelOptions['model']> {
+  switch (provider) {
+    case 'anthropic':
+      return (await import('@ai-sdk/anthropic')).createAnthropic({ baseURL, apiKey })(name);
+    case 'openai':
+      return (await import('@ai-sdk/openai')).createOpenAI({ baseURL, apiKey })(name);
+    case 'compatible':
+      return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
+        name: provider,
+        baseURL: baseURL ?? '',
+        apiKey,
+      })(name);
+  }
+}

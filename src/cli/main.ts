@@ -1,0 +1,70 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command, InvalidArgumentError } from 'commander';
+import { Fault } from '../guard/fault.js';
+import { readEnvironment } from './environment.js';
+import type { SearchOptions } from './memory-search.js';
+import { readSettings, type Settings } from './settings.js';
+
+const MAX_RESULTS = 1_000;
+
+// Each command loads its own code, so that a short one does not pay for the server's.
+const settings = (): Settings => readSettings(readEnvironment(process.env));
+const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+const program = new Command('sayso').description(description).version(version).showHelpAfterError();
+
+program
+  .command('start')
+  .description('run everything that is configured')
+  .action(async () => (await import('./start.js')).start(settings()));
+
+program
+  .command('ask')
+  .description('ask once, as the first admin, with approvals in the terminal')
+  .argument('<text...>', 'a question, a request, "remember …" or "forget …"')
+  .action(async (words: string[]) => {
+    if (!(await (await import('./ask.js')).ask(settings(), words.join(' ')))) process.exitCode = 1;
+  });
+
+program
+  .command('memory')
+  .description('look into the memory')
+  .command('search')
+  .description('search what the first admin may see')
+  .argument('[query...]', 'without one, each line of standard input is a query')
+  .option('--json', 'print a line of JSON for each query')
+  .option('--limit <number>', 'the most results for a query', parseLimit, 10)
+  .action(async (words: string[], options: SearchOptions) =>
+    (await import('./memory-search.js')).searchMemory(
+      settings(),
+      words.length > 0 ? words.join(' ') : undefined,
+      options,
+    ),
+  );
+
+program
+  .command('slack')
+  .description('set Slack up')
+  .command('manifest')
+  .description('print the manifest from which to create the Slack app')
+  .option('--no-agent', 'leave out the agent view, for a Slack plan that lacks it')
+  .action(async ({ agent }: { agent: boolean }) =>
+    console.log(JSON.stringify((await import('../connectors/slack/manifest.js')).slackManifest(agent), null, 2)),
+  );
+
+function parseLimit(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_RESULTS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_RESULTS}.`);
+}
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof Fault ? error.message : `Sayso stopped on an unexpected error. ${String(error)}`);
+  process.exitCode = 1;
+}
+// A socket that is still closing, or reconnecting, must not keep the process alive.
+process.stdout.write('', () => process.exit());

@@ -1,0 +1,157 @@
+import { join } from 'node:path';
+import type { SlackSettings } from '../connectors/slack/api.js';
+import { Fault } from '../guard/fault.js';
+import type { Location } from '../store/store.js';
+import type { Environment } from './environment.js';
+
+const PROVIDERS = {
+  anthropic: { key: 'ANTHROPIC_API_KEY', window: 200_000 },
+  openai: { key: 'OPENAI_API_KEY', window: 128_000 },
+  compatible: { key: undefined, window: 16_384 },
+} as const;
+
+/** Ollama's port. Its default window is small, and it drops what does not fit without a word. */
+const OLLAMA = { port: '11434', window: 4_096 };
+const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
+
+export type ModelSettings = {
+  readonly provider: keyof typeof PROVIDERS;
+  readonly name: string;
+  readonly url?: string;
+  readonly key?: string;
+  readonly window: number;
+};
+
+export type Settings = {
+  readonly home: string;
+  readonly host: string;
+  readonly port: number;
+  readonly database: Location;
+  readonly model?: ModelSettings;
+  readonly dailyTokens: number;
+  readonly runSeconds: number;
+  readonly slack?: SlackSettings;
+  /** Every credential among the settings, for the scrubber. */
+  readonly secrets: readonly string[];
+};
+
+/** Names every bad setting at once, each with its fix. A value that may be a credential is never repeated. */
+export function readSettings({ home, values }: Environment): Settings {
+  const problems: string[] = [];
+  const read = new Reader(values, problems);
+  const databaseUrl = read.url('DATABASE_URL', ['postgres:', 'postgresql:'], 'postgres://user:password@host/sayso');
+  const model = readModel(read);
+  const slack = readSlack(read);
+  const passwords = [databaseUrl, model?.url].flatMap((url) => (url ? [new URL(url).password] : []));
+  const keys = [
+    'SAYSO_MODEL_KEY',
+    'ANTHROPIC_API_KEY',
+    'OPENAI_API_KEY',
+    'OPENROUTER_API_KEY',
+    'SLACK_BOT_TOKEN',
+    'SLACK_APP_TOKEN',
+  ];
+  const settings: Settings = {
+    home,
+    host: read.text('SAYSO_HOST') ?? '127.0.0.1',
+    port: read.number('SAYSO_PORT', 0, 65_535) ?? 4141,
+    database: databaseUrl ? { url: databaseUrl } : { file: join(home, 'sayso.db') },
+    model,
+    dailyTokens: read.number('SAYSO_DAILY_TOKENS', 1, 1e12) ?? 2_000_000,
+    runSeconds: read.number('SAYSO_RUN_SECONDS', 1, 3_600) ?? 180,
+    slack,
+    secrets: [...keys.map((name) => read.text(name) ?? ''), ...passwords, ...passwords.map(percentDecoded)].filter(
+      Boolean,
+    ),
+  };
+  if (problems.length > 0) throw new Fault(problems.join('\n'));
+  return settings;
+}
+
+function percentDecoded(text: string): string {
+  return new URLSearchParams(`text=${text.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('text') ?? text;
+}
+
+function readModel(read: Reader): ModelSettings | undefined {
+  const value = read.text('SAYSO_MODEL');
+  const url = read.url('SAYSO_MODEL_URL', ['http:', 'https:'], 'http://127.0.0.1:11434/v1');
+  const window = read.number('SAYSO_MODEL_WINDOW', 2_048, 10_000_000);
+  if (!value)
+    return url
+      ? read.problem('SAYSO_MODEL_URL is set, but SAYSO_MODEL is not. Set it too, for example to compatible:llama3.2.')
+      : undefined;
+  const [, provider, name] = /^(anthropic|openai|compatible):\s*(\S+)$/.exec(value) ?? [];
+  if (!name || (provider !== 'anthropic' && provider !== 'openai' && provider !== 'compatible')) {
+    return read.problem(
+      'SAYSO_MODEL must be anthropic:NAME, openai:NAME or compatible:NAME, such as compatible:llama3.2 for Ollama.',
+    );
+  }
+  const server = url ? new URL(url) : undefined;
+  // A provider's usual key goes only to that provider, never to whatever `compatible` points at.
+  const usual = server?.hostname === 'openrouter.ai' ? 'OPENROUTER_API_KEY' : PROVIDERS[provider].key;
+  const key = read.text('SAYSO_MODEL_KEY') ?? (usual && read.text(usual));
+  if (provider === 'compatible' && !read.text('SAYSO_MODEL_URL')) {
+    return read.problem(
+      "SAYSO_MODEL_URL is missing. A compatible model needs its server's address, such as http://127.0.0.1:11434/v1.",
+    );
+  }
+  if (provider !== 'compatible' && !key)
+    return read.problem(`SAYSO_MODEL_KEY is missing. Set it, or ${usual}, to your key for ${provider}.`);
+  return {
+    provider,
+    name,
+    url,
+    key,
+    window: window ?? (server?.port === OLLAMA.port ? OLLAMA : PROVIDERS[provider]).window,
+  };
+}
+
+function readSlack(read: Reader): SlackSettings | undefined {
+  const botToken = read.text('SLACK_BOT_TOKEN');
+  const appToken = read.text('SLACK_APP_TOKEN');
+  const apiUrl = read.url('SLACK_API_URL', ['http:', 'https:'], 'https://slack-gov.com/api/');
+  if (!botToken && !appToken) return undefined;
+  if (!botToken?.startsWith('xoxb-')) {
+    read.problem(
+      `SLACK_BOT_TOKEN ${botToken ? 'must start with xoxb-' : 'is missing'}. Copy the Bot User OAuth Token from your Slack app's OAuth & Permissions page.`,
+    );
+  }
+  if (!appToken?.startsWith('xapp-')) {
+    read.problem(
+      `SLACK_APP_TOKEN ${appToken ? 'must start with xapp-' : 'is missing'}. Make an app-level token with connections:write on your Slack app's Basic Information page.`,
+    );
+  }
+  if (apiUrl?.startsWith('http:') && !LOOPBACK.test(new URL(apiUrl).hostname)) {
+    read.problem('SLACK_API_URL must use https, since the tokens travel to it. Plain http is for this machine only.');
+  }
+  return botToken && appToken ? { botToken, appToken, apiUrl: apiUrl?.replace(/\/?$/, '/') } : undefined;
+}
+
+class Reader {
+  constructor(
+    private readonly values: Environment['values'],
+    private readonly problems: string[],
+  ) {}
+
+  problem(sentence: string): undefined {
+    this.problems.push(sentence);
+    return undefined;
+  }
+
+  text(name: string): string | undefined {
+    return this.values[name]?.trim() || undefined;
+  }
+
+  number(name: string, least: number, most: number): number | undefined {
+    const text = this.text(name);
+    if (text === undefined) return undefined;
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    return this.problem(`${name} must be a whole number from ${least} to ${most}, in digits only.`);
+  }
+
+  url(name: string, protocols: readonly string[], example: string): string | undefined {
+    const text = this.text(name);
+    if (text === undefined || (URL.canParse(text) && protocols.includes(new URL(text).protocol))) return text;
+    return this.problem(`${name} must be a URL such as ${example}.`);
+  }
+}

@@ -1,0 +1,133 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Logger, LogLevel, WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from '@slack/web-api';
+import { z } from 'zod';
+import { Fault } from '../../guard/fault.js';
+import type { Log } from '../../store/log.js';
+
+export type SlackSettings = { readonly botToken: string; readonly appToken: string; readonly apiUrl?: string };
+
+const TIMEOUT_MS = 15_000;
+const MAX_RATE_LIMIT_WAITS = 5;
+const MAX_WAIT_SECONDS = 60;
+const PASSING_ERRORS = new Set([
+  'internal_error',
+  'fatal_error',
+  'service_unavailable',
+  'request_timeout',
+  'ratelimited',
+  'rate_limited',
+]);
+const BAD_TOKEN =
+  "Slack did not accept SLACK_BOT_TOKEN. An admin should copy it again from the app's OAuth & Permissions page.";
+const NOT_IN_CHANNEL = 'I am not in that channel. Invite me to it first.';
+const SENTENCES: Record<string, string> = {
+  invalid_auth: BAD_TOKEN,
+  not_authed: BAD_TOKEN,
+  token_revoked: BAD_TOKEN,
+  account_inactive: BAD_TOKEN,
+  not_in_channel: NOT_IN_CHANNEL,
+  channel_not_found: NOT_IN_CHANNEL,
+  is_archived: 'That channel is archived.',
+  thread_not_found: 'There is no such thread in that channel.',
+};
+
+/** Slack said no, and would say so again. */
+export class SlackRefusal extends Fault {
+  constructor(
+    readonly code: string,
+    method: string,
+    needed?: string,
+  ) {
+    const lacksScope = `My Slack app lacks the ${needed ?? 'right'} scope for ${method}. An admin should add it and reinstall the app.`;
+    super(code === 'missing_scope' ? lacksScope : (SENTENCES[code] ?? `Slack refused ${method} (${code}).`));
+  }
+}
+
+const Paged = z.looseObject({ response_metadata: z.object({ next_cursor: z.string().nullish() }).nullish() });
+
+/** The Web API. The SDK's own retries are off: they can post a message twice, and one 429 would pause every call. */
+export class SlackApi {
+  readonly #client: WebClient;
+
+  constructor(
+    readonly settings: SlackSettings,
+    log: Log,
+  ) {
+    this.#client = new WebClient(settings.botToken, {
+      slackApiUrl: settings.apiUrl,
+      timeout: TIMEOUT_MS,
+      retryConfig: { retries: 0 },
+      rejectRateLimitedCalls: true,
+      logger: sdkLogger(log),
+    });
+  }
+
+  async call<Shape extends z.ZodType>(
+    method: string,
+    args: Record<string, unknown>,
+    shape: Shape,
+  ): Promise<z.infer<Shape>> {
+    for (let waits = 0; ; waits++) {
+      try {
+        return shape.parse(await this.#client.apiCall(method, args));
+      } catch (error) {
+        if (error instanceof WebAPIPlatformError && !PASSING_ERRORS.has(error.data.error)) {
+          const needed: unknown = Reflect.get(error.data, 'needed');
+          throw new SlackRefusal(error.data.error, method, typeof needed === 'string' ? needed : undefined);
+        }
+        // A call that was rate-limited had no effect, so it is the one kind that is safe to repeat.
+        if (
+          !(error instanceof WebAPIRateLimitedError) ||
+          waits >= MAX_RATE_LIMIT_WAITS ||
+          error.retryAfter > MAX_WAIT_SECONDS
+        )
+          throw error;
+        await sleep(error.retryAfter * 1_000);
+      }
+    }
+  }
+
+  async send(method: string, args: Record<string, unknown>): Promise<void> {
+    await this.call(method, args, z.unknown());
+  }
+
+  /** Only a missing cursor ends a list. A short page does not. */
+  async *list<Shape extends z.ZodType>(
+    method: string,
+    args: object,
+    field: string,
+    item: Shape,
+  ): AsyncGenerator<z.infer<Shape>> {
+    let cursor: string | undefined;
+    do {
+      const page = await this.call(method, { limit: 999, ...args, cursor }, Paged);
+      yield* z.array(item).parse(page[field]);
+      cursor = page.response_metadata?.next_cursor || undefined;
+    } while (cursor);
+  }
+
+  async all<Shape extends z.ZodType>(
+    method: string,
+    args: object,
+    field: string,
+    item: Shape,
+  ): Promise<z.infer<Shape>[]> {
+    const items: z.infer<Shape>[] = [];
+    for await (const one of this.list(method, args, field, item)) items.push(one);
+    return items;
+  }
+}
+
+/** The SDK's debug output holds whole messages, so only its warnings and errors are kept. */
+export function sdkLogger(log: Log): Logger {
+  const ignore = (): void => undefined;
+  return {
+    debug: ignore,
+    info: ignore,
+    warn: (message: unknown) => log.warn({ from: 'slack' }, String(message)),
+    error: (message: unknown) => log.error({ from: 'slack' }, String(message)),
+    setLevel: ignore,
+    setName: ignore,
+    getLevel: () => LogLevel.WARN,
+  };
+}

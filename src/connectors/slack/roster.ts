@@ -1,0 +1,30 @@
+import type { Roster } from '../../bot/directory.js';
+import type { Scope } from '../../guard/label.js';
+import type { Reader } from '../../guard/readers.js';
+import { accountOf, isFullMember, type User } from './users.js';
+import type { Workspace } from './workspace.js';
+
+/** The other side of a shared channel decides who joins it, so it always has a reader whom we do not know. */
+const STRANGER: Reader = { account: 'slack:stranger', member: false };
+
+export function slackRoster({ users, channels }: Workspace): Roster {
+  const readerOf = (user: User): Reader => ({ account: accountOf(user.id), member: isFullMember(user) });
+  const channelOf = (scope: Scope) =>
+    scope.startsWith('channel:') ? channels.find(scope.slice('channel:'.length)) : undefined;
+  return {
+    async audienceAt(to) {
+      if (to.system !== 'slack') return undefined;
+      if (to.kind === 'person') return { open: false, readers: [readerOf(await users.get(to.id))] };
+      const [channel, ids] = await Promise.all([channels.get(to.id), channels.members(to.id)]);
+      const people = (await users.several(ids)).filter(
+        ({ standing }) => standing !== 'bot' && standing !== 'deactivated',
+      );
+      return { open: channel.open, readers: [...people.map(readerOf), ...(channel.shared ? [STRANGER] : [])] };
+    },
+    async holdersOf(scope) {
+      const channel = await channelOf(scope);
+      return channel && (await channels.members(channel.id)).map(accountOf);
+    },
+    nameOf: async (scope) => (await channelOf(scope))?.name,
+  };
+}

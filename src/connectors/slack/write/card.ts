@@ -1,0 +1,79 @@
+import type { Card, CardItem } from '../../../bot/message.js';
+import { actionBlocks, plainSections, plainText, type SlackBlock, type SlackButton } from './elements.js';
+import { chunk, MESSAGE_TOTAL, TEXT_OBJECT } from './limits.js';
+import type { Post } from './message.js';
+
+export const MODAL = 'sayso:call';
+export const TEXT_FIELD = 'text';
+/** Leaves room to write in each of the editor's boxes. */
+const BOX = 2_400;
+
+export function renderCard({ items }: Card): Post {
+  const room = Math.min(TEXT_OBJECT, MESSAGE_TOTAL / items.length);
+  const waiting = items.filter(({ state }) => state === 'held').length;
+  return {
+    blocks: items.flatMap((item, index) => [...(index > 0 ? [{ type: 'divider' }] : []), ...itemBlocks(item, room)]),
+    text:
+      waiting > 0
+        ? `Waiting for your approval: ${waiting} ${waiting === 1 ? 'action' : 'actions'}.`
+        : 'Nothing here is waiting for you any more.',
+  };
+}
+
+/** Nobody approves what they have not been shown, so a call that does not fit can be approved only in its modal. */
+function itemBlocks(item: CardItem, room: number): SlackBlock[] {
+  const held = item.state === 'held';
+  const fits = item.lines.join('\n').length + item.call.length <= room;
+  const edit: SlackButton[] =
+    held && item.editable !== undefined ? [{ label: 'Edit', verb: 'edit', target: item.id }] : [];
+  const choices =
+    held && !fits
+      ? [{ label: 'Open', verb: 'open', target: item.id } as const]
+      : item.buttons.filter(({ verb }) => verb !== 'deny');
+  const tooLong = `${item.lines[0]}\nIt is too long to show here.${held ? ' Open it to read all of it and approve.' : ''}`;
+  return [
+    { type: 'header', text: plainText(`${held ? 'Approve? ' : ''}${item.title}`.slice(0, 150)) },
+    ...(fits ? [...plainSections(item.lines.join('\n')), ...preformatted(item.call)] : plainSections(tooLong)),
+    ...(item.outcome ? [{ type: 'context', elements: [plainText(item.outcome)] }] : []),
+    ...actionBlocks([...choices, ...edit, ...item.buttons.filter(({ verb }) => verb === 'deny')]),
+  ];
+}
+
+/** The whole call. With `editing`, its text stands in boxes, as many as it takes. */
+export function renderModal(item: CardItem, editing: boolean): object {
+  const text = editing ? item.editable : undefined;
+  const boxes = chunk(text ?? '', BOX).map((piece, index) => ({
+    type: 'input',
+    // Slack trims what is submitted, so the gap that followed each piece travels in its id.
+    block_id: `${String(index).padStart(3, '0')}:${encodeURIComponent(/\s{0,20}$/.exec(piece)?.[0] ?? '')}`,
+    optional: index > 0,
+    label: plainText(index === 0 ? 'Text' : 'Text, continued'),
+    element: { type: 'plain_text_input', action_id: TEXT_FIELD, multiline: true, initial_value: piece.trimEnd() },
+  }));
+  const shown = text === undefined ? item.call : item.call.slice(0, -text.length);
+  return {
+    type: 'modal',
+    callback_id: MODAL,
+    private_metadata: item.id,
+    title: plainText(item.title.slice(0, 24)),
+    submit: plainText('Approve'),
+    close: plainText('Back'),
+    blocks: [...plainSections(item.lines.join('\n')), ...preformatted(shown), ...boxes],
+  };
+}
+
+/** Joins the editor's boxes again. Undefined for a modal that had none. */
+export function editedText(values: Record<string, Record<string, { value?: string | null }>>): string | undefined {
+  const boxes = Object.keys(values).sort();
+  const piece = (id: string): string =>
+    (values[id]?.[TEXT_FIELD]?.value ?? '') + decodeURIComponent(id.split(':')[1] ?? '');
+  return boxes.length > 0 ? boxes.map(piece).join('') : undefined;
+}
+
+function preformatted(text: string): SlackBlock[] {
+  const part = (piece: string): object => ({
+    type: 'rich_text_preformatted',
+    elements: [{ type: 'text', text: piece }],
+  });
+  return chunk(text, TEXT_OBJECT).map((piece) => ({ type: 'rich_text', elements: [part(piece)] }));
+}

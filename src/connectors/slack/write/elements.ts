@@ -1,0 +1,55 @@
+import type { Button } from '../../../bot/message.js';
+import type { Checked } from '../../../guard/outgoing/check.js';
+import { chunk, TEXT_OBJECT } from './limits.js';
+
+export type SlackBlock = { readonly type: string; readonly block_id?: string; readonly [field: string]: unknown };
+
+/** A button for one of the core's verbs, or for a modal. */
+export type SlackButton = Omit<Button, 'verb'> & { readonly verb: Button['verb'] | 'edit' | 'open' };
+
+/** Unescaped, these three make mentions, pings and links. */
+export function escapeText(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+export function plainText(text: string): object {
+  return { type: 'plain_text', text, emoji: false };
+}
+
+/** Inert: Slack neither formats nor links plain text. */
+export function plainSections(text: string): SlackBlock[] {
+  return chunk(text, TEXT_OBJECT).map((piece) => ({ type: 'section', text: plainText(piece) }));
+}
+
+/** Code's own lines as text objects. `verbatim` keeps Slack from making links and mentions of its own. */
+export function mrkdwnObjects({ blocks }: Checked): object[] {
+  const spans = blocks.flatMap((block, index) =>
+    block.type === 'table' ? [] : [...(index > 0 ? [{ text: '\n' }] : []), ...block.spans],
+  );
+  const pieces = spans.flatMap((span) => {
+    const link =
+      'url' in span && span.url
+        ? `<${escapeText(span.url).replaceAll('|', '%7C')}|${escapeText(span.text)}>`
+        : undefined;
+    // Escaping can make a piece five times as long.
+    return link && link.length <= TEXT_OBJECT ? [link] : chunk(span.text, TEXT_OBJECT / 5).map(escapeText);
+  });
+  const texts = [''];
+  for (const piece of pieces) {
+    if ((texts.at(-1) ?? '').length + piece.length > TEXT_OBJECT) texts.push('');
+    texts[texts.length - 1] += piece;
+  }
+  return texts.filter((text) => text.trim()).map((text) => ({ type: 'mrkdwn', text, verbatim: true }));
+}
+
+export function actionBlocks(buttons: readonly SlackButton[]): SlackBlock[] {
+  const elements = buttons.map(({ label, verb, target }) => ({
+    type: 'button',
+    text: plainText(label),
+    action_id: `sayso:${verb}`,
+    value: target,
+    ...(verb === 'approve' && { style: 'primary' }),
+    ...(verb === 'deny' && { style: 'danger' }),
+  }));
+  return elements.length > 0 ? [{ type: 'actions', elements }] : [];
+}

@@ -1,0 +1,94 @@
+import { parse } from 'tldts';
+
+/** A stretch of text that some client could turn into a link. */
+export type FoundLink = {
+  readonly start: number;
+  readonly end: number;
+  /** The web addresses that it may stand for. Empty for other schemes, and for what does not parse. */
+  readonly urls: readonly string[];
+  /** Empty when it has no host. */
+  readonly host: string;
+  /** It is a dotted name and nothing more, which in code is most often not an address at all. */
+  readonly bare: boolean;
+};
+
+// This must find more than any client links, so it is looser than a URL grammar on purpose.
+const LABEL = String.raw`[\p{L}\p{N}\p{M}\p{So}_-]`;
+const REST = String.raw`[^\s<>，。、；：！？（）「」]`;
+const SCHEME = String.raw`(?:(?:[a-z][a-z\d+.-]{0,20})?:[/\\]{2}|(?:https?|ftp|mailto|tel|sms|xmpp):(?=[\w+/\\])|(?<![\w:/])//(?=[\w[][^\s/]{0,250}\.\w|localhost))`;
+const DOTTED = String.raw`(?<!${LABEL})${LABEL}+(?:\.${LABEL}+)+`;
+const CANDIDATE = new RegExp(String.raw`(${SCHEME}${REST}+)|(${DOTTED})((?::\d{1,5})?(?:[/?#]${REST}*)?)`, 'giu');
+const RESERVED_SUFFIX = /^(?:example|test|invalid|internal|onion)$/;
+
+export function findLinks(text: string): FoundLink[] {
+  const found: FoundLink[] = [];
+  const scanner = new RegExp(CANDIDATE);
+  for (let match = scanner.exec(text); match; match = scanner.exec(text)) {
+    const [whole, withScheme, dotted = ''] = match;
+    const start = match.index;
+    const written = trimPunctuation(whole);
+    const end = start + written.length;
+    if (withScheme) {
+      const url = webUrl(written);
+      const host = URL.canParse(written, 'https://x') ? new URL(written, 'https://x').hostname : '';
+      found.push({ start, end, urls: url ? [url] : [], host: host === 'x' ? '' : host, bare: false });
+    } else if (isHost(dotted) && !(written === dotted && inMailAddress(text, start, end))) {
+      const urls = ['https://', 'http://'].flatMap((scheme) => webUrl(scheme + written) ?? []);
+      found.push({ start, end, urls, host: dotted, bare: written === dotted && !/^www\./i.test(dotted) });
+    } else {
+      // What looked like this name's path may hold a link of its own.
+      scanner.lastIndex = start + dotted.length;
+    }
+  }
+  return found;
+}
+
+/** The canonical form of an http or https URL. */
+export function webUrl(text: string): string | undefined {
+  return /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text).href : undefined;
+}
+
+export function hostOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).hostname : '';
+}
+
+/** The registrable domain: subdomains can carry data out, so they are dropped with the path. */
+export function domainOf(host: string): string {
+  const ascii = hostOf(`http://${host}`);
+  return (
+    parse(ascii).domain ??
+    ascii
+      .split('.')
+      .slice(parse(ascii).isIp ? 0 : -2)
+      .join('.')
+  );
+}
+
+function isHost(dotted: string): boolean {
+  const name = dotted.toLowerCase();
+  if (name.startsWith('www.') || /(?:^|\D)\d{1,3}(?:\.\d{1,3}){3}(?!\d)/.test(name)) return true;
+  const last = name.slice(name.lastIndexOf('.') + 1);
+  // Clients end a name where its letters end, so `example.com-x` and `example.com.x1` are links to them.
+  const suffixes = [last, /^[a-z]+/.exec(last)?.[0] ?? last];
+  return (
+    suffixes.some((suffix) => RESERVED_SUFFIX.test(suffix) || parse(`a.${suffix}`).isIcann === true) ||
+    /\.(?:com|net|org)(?![a-z\d])/.test(name)
+  );
+}
+
+/** A plain mail address stays readable: opening it sends nothing. */
+function inMailAddress(text: string, start: number, end: number): boolean {
+  const isDomain = /\w@$/.test(text.slice(Math.max(0, start - 2), start));
+  return isDomain || /^(?:[+'][\w.-]{1,64})?@[a-z\d-]+\.[a-z]/i.test(text.slice(end, end + 140));
+}
+
+function trimPunctuation(link: string): string {
+  let unopened = link.split(')').length - link.split('(').length;
+  let end = link.length;
+  for (; end > 0; end--) {
+    const char = link.charAt(end - 1);
+    if (char === ')' && unopened > 0) unopened--;
+    else if (!'.,;:!?\'"`*]}’”…'.includes(char)) break;
+  }
+  return link.slice(0, end);
+}

@@ -1,0 +1,161 @@
+import { type ColumnDefinitionBuilder, type CreateTableBuilder, type Kysely, sql } from 'kysely';
+import type { Dialect } from '../schema.js';
+import { createTextIndex } from '../text-index.js';
+
+type Column = 'key' | 'seq' | 'unique' | 'text' | 'text?' | 'number' | 'number?';
+
+const TABLES: Record<string, Record<string, Column>> = {
+  people: { id: 'key', name: 'text', role: 'text', active: 'number', let_in: 'number', created_at: 'number' },
+  identities: { account: 'key', person_id: 'text' },
+  settings: { name: 'key', value: 'text' },
+  queue: {
+    seq: 'seq',
+    worker: 'text',
+    lane: 'text',
+    kind: 'text',
+    subject: 'text',
+    attempts: 'number',
+    due_at: 'number',
+  },
+  runs: {
+    seq: 'seq',
+    id: 'unique',
+    key: 'unique',
+    thread: 'text',
+    event: 'text',
+    state: 'text',
+    attempts: 'number',
+    conversation: 'text?',
+    person_id: 'text?',
+    seat: 'text?',
+    entries: 'text?',
+    unshared: 'text?',
+    removed: 'number',
+    tokens: 'number',
+    created_at: 'number',
+  },
+  calls: {
+    seq: 'seq',
+    id: 'unique',
+    run_id: 'text',
+    person_id: 'text',
+    tool: 'text',
+    call: 'text',
+    hold: 'text?',
+    state: 'text',
+    outcome: 'text?',
+    expires_at: 'number',
+  },
+  grants: {
+    id: 'key',
+    person_id: 'text',
+    tool: 'text',
+    pins: 'text',
+    job: 'text?',
+    daily: 'number',
+    used_on: 'number',
+    used: 'number',
+    expires_at: 'number',
+  },
+  flags: {
+    id: 'key',
+    conversation: 'text',
+    run_id: 'text',
+    person_id: 'text',
+    digest: 'text',
+    about: 'text',
+    trusted: 'number',
+    created_at: 'number',
+  },
+  usage: { person_id: 'text', day: 'number', tokens: 'number' },
+  outbox: {
+    id: 'key',
+    address: 'text',
+    message: 'text?',
+    replaces: 'text?',
+    state: 'text',
+    delivered_to: 'text?',
+    created_at: 'number',
+  },
+  audit: {
+    seq: 'seq',
+    at: 'number',
+    person_id: 'text',
+    run_id: 'text?',
+    subject: 'text',
+    verdict: 'text',
+    rule: 'number?',
+    reason: 'text',
+    detail: 'text?',
+  },
+  memories: {
+    seq: 'seq',
+    id: 'unique',
+    kind: 'text',
+    standing: 'text',
+    text: 'text',
+    subject: 'text?',
+    terms: 'text',
+    digest: 'text',
+    scopes: 'text',
+    order_for: 'text?',
+    author: 'text',
+    person_id: 'text',
+    system: 'text',
+    ref: 'text?',
+    url: 'text?',
+    passage: 'text?',
+    created_at: 'number',
+    expires_at: 'number?',
+    forgotten_at: 'number?',
+  },
+  memory_history: { seq: 'seq', memory_id: 'text', at: 'number', person_id: 'text', change: 'text' },
+};
+
+const INDEXES: [table: string, ...columns: string[]][] = [
+  ['identities', 'person_id'],
+  ['queue', 'worker', 'lane', 'seq'],
+  ['runs', 'thread', 'seq'],
+  ['calls', 'run_id'],
+  ['calls', 'state', 'person_id'],
+  ['grants', 'person_id'],
+  ['flags', 'conversation'],
+  ['audit', 'run_id'],
+  ['audit', 'person_id', 'seq'],
+  ['memories', 'digest'],
+  ['memories', 'order_for'],
+  ['memories', 'expires_at'],
+  ['memory_history', 'memory_id'],
+];
+
+export async function initial(db: Kysely<unknown>, dialect: Dialect): Promise<void> {
+  for (const [table, columns] of Object.entries(TABLES)) {
+    await Object.entries(columns)
+      .reduce((builder, [name, column]) => addColumn(builder, name, column, dialect), db.schema.createTable(table))
+      .execute();
+  }
+  for (const [table, ...columns] of INDEXES) {
+    await db.schema
+      .createIndex([table, ...columns].join('_'))
+      .on(table)
+      .columns(columns)
+      .execute();
+  }
+  await sql`create unique index usage_person_day on usage (person_id, day)`.execute(db);
+  await createTextIndex(db, dialect);
+}
+
+type Table = CreateTableBuilder<string, string>;
+
+function addColumn(table: Table, name: string, column: Column, dialect: Dialect): Table {
+  if (column === 'seq') {
+    return dialect === 'sqlite'
+      ? table.addColumn(name, 'integer', (seq) => seq.primaryKey().autoIncrement())
+      : table.addColumn(name, 'bigserial', (seq) => seq.primaryKey());
+  }
+  return table.addColumn(name, column.startsWith('number') ? 'bigint' : 'text', (builder): ColumnDefinitionBuilder => {
+    if (column.endsWith('?')) return builder;
+    if (column === 'key') return builder.notNull().primaryKey();
+    return column === 'unique' ? builder.notNull().unique() : builder.notNull();
+  });
+}

@@ -1,0 +1,13 @@
+import { type Dialect, PostgresDialect } from 'kysely';
+import pg from 'pg';
+import type { Log } from './log.js';
+
+export function postgresDialect(url: string, log: Log): Dialect {
+  const types = new pg.TypeOverrides();
+  // Times and counts are bigint, and all far below 2^53.
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({ connectionString: url, types, connectionTimeoutMillis: 10_000 });
+  // Without a listener, an idle connection that the server drops would end the process.
+  pool.on('error', (error) => log.warn({ err: error }, 'Postgres dropped an idle connection'));
+  return new PostgresDialect({ pool });
+}

@@ -1,0 +1,54 @@
+import { closeSync, openSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  SqliteAdapter,
+  SqliteDialect,
+  SqliteDriver,
+  type SqliteStatement,
+} from 'kysely';
+
+const MAX_CACHED_STATEMENTS = 500;
+
+export function sqliteDialect(file: string): Dialect {
+  // SQLite gives its journal the mode of this file, so the conversations in both are the owner's alone.
+  closeSync(openSync(file, 'a', 0o600));
+  const database = new Database(file, { timeout: 10_000 });
+  database.pragma('journal_mode = WAL');
+  database.pragma('synchronous = NORMAL');
+  database.pragma('secure_delete = FAST');
+
+  const statements = new Map<string, SqliteStatement>();
+  const prepare = (text: string): SqliteStatement => {
+    if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
+    const statement = statements.get(text) ?? database.prepare(text);
+    statements.set(text, statement);
+    return statement;
+  };
+  const config = { database: { prepare, close: () => database.close() } };
+
+  return new (class extends SqliteDialect {
+    override createDriver(): SqliteDriver {
+      return new WriteLockingDriver(config);
+    }
+    override createAdapter(): SqliteAdapter {
+      return new TransactionalAdapter();
+    }
+  })(config);
+}
+
+/** A transaction that reads and then writes fails at once if another process wrote between, so take the lock first. */
+class WriteLockingDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+}
+
+/** SQLite can roll a schema change back. Saying so makes a migration all or nothing, and one process at a time. */
+class TransactionalAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
