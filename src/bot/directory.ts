@@ -42,9 +42,7 @@ export class Directory {
       narrow.map((scope) => (scope.startsWith('person:') ? [scope] : this.#ask((roster) => roster.holdersOf(scope)))),
     );
     const accounts = [...audience.readers.map(({ account }) => account), ...lists.flatMap((list) => list ?? [])];
-    const owners = await this.people.ownersOf(
-      [...new Set(accounts)].filter((account) => !account.startsWith('person:')),
-    );
+    const owners = await this.people.ownersOf([...new Set(accounts)]);
     const asPerson = (account: string): string => {
       const owner = owners.get(account);
       return owner ? personScope(owner) : account;

@@ -1,4 +1,5 @@
-import type { Selectable } from 'kysely';
+import type { Selectable, Updateable } from 'kysely';
+import { personScope } from '../guard/label.js';
 import type { Clock } from '../store/clock.js';
 import { newId } from '../store/ids.js';
 import type { Db, PeopleTable } from '../store/schema.js';
@@ -9,17 +10,21 @@ export type Role = PeopleTable['role'];
 export type Person = {
   readonly id: string;
   readonly name: string;
+  /** Their mail address, in lower case. */
+  readonly address?: string;
   readonly role: Role;
   readonly active: boolean;
   /** An admin has let this guest in. */
   readonly letIn: boolean;
 };
 
-/** Somebody as a connected system knows them. The account is `system:id`. */
-export type Identity = { readonly account: string; readonly name: string; readonly role: Role };
+/** Somebody as a connected system knows them. The account is `system:id`, and the system vouches for the address. */
+export type Identity = Pick<Person, 'name' | 'role' | 'address'> & { readonly account: string };
+
+type Row = Selectable<PeopleTable>;
 
 /** Whoever can run commands on this machine set Sayso up. */
-const OPERATOR: Identity = { account: 'sayso:operator', name: 'Admin', role: 'admin' };
+const OPERATOR = 'sayso:operator';
 
 export function isServed(person: Person): boolean {
   return person.active && (person.role !== 'guest' || person.letIn);
@@ -35,40 +40,45 @@ export class People {
     private readonly clock: Clock,
   ) {}
 
-  /** The person behind an account, made on first sight. Their name and role follow the system's. */
-  async identify({ account, name, role }: Identity): Promise<Person> {
-    const known = await this.#byAccount(this.store.db, account);
-    if (known?.name === name && known.role === role) return known;
+  /** The person behind an account, made on first sight. Their name, role and address follow the system's. */
+  async identify({ account, name, role, address }: Identity): Promise<Person> {
+    const known = await byAccount(this.store.db, account);
+    if (known?.name === name && known.role === role && (!address || known.address === address)) return personOf(known);
     return this.store.transaction(async (tx) => {
-      const id = (await this.#byAccount(tx, account))?.id ?? newId('p');
-      await tx
-        .insertInto('identities')
-        .values({ account, person_id: id })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-      // Read again: on Postgres another process may have claimed the account first.
-      const owner = await tx
-        .selectFrom('identities')
-        .select('person_id')
-        .where('account', '=', account)
-        .executeTakeFirstOrThrow();
-      const row = await tx
-        .insertInto('people')
-        .values({ id: owner.person_id, name, role, active: 1, let_in: 0, created_at: this.clock() })
-        .onConflict((conflict) => conflict.column('id').doUpdateSet({ name, role }))
-        .returningAll()
-        .executeTakeFirstOrThrow();
-      return personOf(row);
+      const holder = address ? await byAddress(tx, address) : undefined;
+      // An address can pass to a new colleague. They must not become the person who had it before.
+      const system = account.slice(0, account.indexOf(':') + 1);
+      const isSame =
+        holder && role !== 'guest' && !(await accountsOf(tx, holder.id)).some((other) => other.startsWith(system));
+      const { id } =
+        (await byAccount(tx, account)) ?? (await link(tx, account, isSame ? holder : await this.#add(tx, name)));
+      if (holder && holder.id !== id) await update(tx, holder.id, { address: null });
+      return personOf(await update(tx, id, { name, role, address }));
     });
   }
 
-  firstAdmin(): Promise<Person> {
-    return this.identify(OPERATOR);
+  /** The person at the terminal. `address` says who they are elsewhere. */
+  async firstAdmin(address?: string): Promise<Person> {
+    const known = await byAccount(this.store.db, OPERATOR);
+    if (known && (!address || known.address === address)) return personOf(known);
+    return this.store.transaction(async (tx) => {
+      const before = await byAccount(tx, OPERATOR);
+      const isNameless = before && (await accountsOf(tx, before.id)).length === 1;
+      const holder = address ? await byAddress(tx, address) : before;
+      const admin = holder ?? (isNameless ? before : await this.#add(tx, 'Admin'));
+      if (isNameless && before.id !== admin.id) await merge(tx, before.id, admin.id);
+      await link(tx, OPERATOR, admin);
+      return personOf(await update(tx, admin.id, { appointed: 1, active: 1, address }));
+    });
   }
 
   async get(id: string): Promise<Person | undefined> {
     const row = await this.store.db.selectFrom('people').selectAll().where('id', '=', id).executeTakeFirst();
     return row && personOf(row);
+  }
+
+  accountsOf(id: string): Promise<string[]> {
+    return accountsOf(this.store.db, id);
   }
 
   /** The id of the person behind each account that is known. */
@@ -79,24 +89,76 @@ export class People {
   }
 
   async setAccess(id: string, access: Pick<Person, 'active' | 'letIn'>): Promise<void> {
-    const values = { active: access.active ? 1 : 0, let_in: access.letIn ? 1 : 0 } as const;
     await this.store.transaction(async (tx) => {
-      await tx.updateTable('people').set(values).where('id', '=', id).execute();
+      await update(tx, id, { active: access.active ? 1 : 0, let_in: access.letIn ? 1 : 0 });
       if (!access.active) await tx.deleteFrom('grants').where('person_id', '=', id).execute();
     });
   }
 
-  async #byAccount(db: Db, account: string): Promise<Person | undefined> {
-    const row = await db
-      .selectFrom('identities')
-      .innerJoin('people', 'people.id', 'identities.person_id')
-      .selectAll('people')
-      .where('account', '=', account)
-      .executeTakeFirst();
-    return row && personOf(row);
+  #add(tx: Db, name: string): Promise<Row> {
+    const row = {
+      id: newId('p'),
+      name,
+      role: 'member',
+      appointed: 0,
+      active: 1,
+      let_in: 0,
+      created_at: this.clock(),
+    } as const;
+    return tx.insertInto('people').values(row).returningAll().executeTakeFirstOrThrow();
   }
 }
 
-function personOf({ id, name, role, active, let_in }: Selectable<PeopleTable>): Person {
-  return { id, name, role, active: active === 1, letIn: let_in === 1 };
+function byAccount(db: Db, account: string): Promise<Row | undefined> {
+  const people = db
+    .selectFrom('identities')
+    .innerJoin('people', 'people.id', 'identities.person_id')
+    .selectAll('people');
+  return people.where('account', '=', account).executeTakeFirst();
+}
+
+function byAddress(db: Db, address: string): Promise<Row | undefined> {
+  return db.selectFrom('people').selectAll().where('address', '=', address).executeTakeFirst();
+}
+
+async function accountsOf(db: Db, id: string): Promise<string[]> {
+  return (await db.selectFrom('identities').select('account').where('person_id', '=', id).execute()).map(
+    ({ account }) => account,
+  );
+}
+
+function update(tx: Db, id: string, values: Updateable<PeopleTable>): Promise<Row> {
+  return tx.updateTable('people').set(values).where('id', '=', id).returningAll().executeTakeFirstOrThrow();
+}
+
+async function link(tx: Db, account: string, person: Row): Promise<Row> {
+  // On Postgres, two first sights of one account can race. The primary key fails the second, which is tried again.
+  if (account === OPERATOR) await tx.deleteFrom('identities').where('account', '=', account).execute();
+  await tx.insertInto('identities').values({ account, person_id: person.id }).execute();
+  return person;
+}
+
+/** Two records turn out to be one person. The old scope becomes an account of theirs, so no label has to be rewritten. */
+async function merge(tx: Db, from: string, into: string): Promise<void> {
+  await tx
+    .insertInto('identities')
+    .values({ account: personScope(from), person_id: into })
+    .execute();
+  for (const table of ['runs', 'calls', 'grants', 'flags', 'audit', 'memories', 'memory_history'] as const) {
+    await tx.updateTable(table).set({ person_id: into }).where('person_id', '=', from).execute();
+  }
+  await tx.updateTable('memories').set({ order_for: into }).where('order_for', '=', from).execute();
+  await tx.deleteFrom('people').where('id', '=', from).execute();
+}
+
+function personOf({ id, name, address, role, appointed, active, let_in }: Row): Person {
+  const isAppointed = appointed === 1 && role !== 'guest';
+  return {
+    id,
+    name,
+    address: address ?? undefined,
+    role: isAppointed ? 'admin' : role,
+    active: active === 1,
+    letIn: let_in === 1,
+  };
 }

@@ -11,7 +11,7 @@ export async function searchMemory(
   query: string | undefined,
   { json, limit }: SearchOptions,
 ): Promise<void> {
-  const { bot, close } = await wire({ ...settings, model: undefined, slack: undefined }, { worker: 'search' });
+  const { bot, close } = await wire({ ...settings, model: undefined }, { worker: 'search' });
   try {
     const { people, directory, search } = bot.core;
     const viewer = directory.viewer(await people.firstAdmin());

@@ -27,6 +27,8 @@ export type Settings = {
   readonly host: string;
   readonly port: number;
   readonly database: Location;
+  /** The first admin's mail address, which links them to their Slack profile. */
+  readonly adminAddress?: string;
   readonly model?: ModelSettings;
   readonly dailyTokens: number;
   readonly runSeconds: number;
@@ -56,6 +58,7 @@ export function readSettings({ home, values }: Environment): Settings {
     host: read.text('SAYSO_HOST') ?? '127.0.0.1',
     port: read.number('SAYSO_PORT', 0, 65_535) ?? 4141,
     database: databaseUrl ? { url: databaseUrl } : { file: join(home, 'sayso.db') },
+    adminAddress: read.address('SAYSO_ADMIN'),
     model,
     dailyTokens: read.number('SAYSO_DAILY_TOKENS', 1, 1e12) ?? 2_000_000,
     runSeconds: read.number('SAYSO_RUN_SECONDS', 1, 3_600) ?? 180,
@@ -147,6 +150,12 @@ class Reader {
     if (text === undefined) return undefined;
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     return this.problem(`${name} must be a whole number from ${least} to ${most}, in digits only.`);
+  }
+
+  address(name: string): string | undefined {
+    const text = this.text(name)?.toLowerCase();
+    if (text === undefined || /^[^\s@<>,;]+@[^\s@<>,;]+$/.test(text)) return text;
+    return this.problem(`${name} must be one mail address, such as dana@example.com.`);
   }
 
   url(name: string, protocols: readonly string[], example: string): string | undefined {

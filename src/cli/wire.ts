@@ -26,6 +26,7 @@ export async function wire(settings: Settings, { worker, clock = Date.now, ...wi
     const queue = new TableQueue(store, worker, clock, log);
     const engine = await createEngine(settings, store.db, clock);
     const bot = new Bot({ store, queue, clock, log, scrubber, engine, runSeconds: settings.runSeconds });
+    await bot.core.people.firstAdmin(settings.adminAddress);
     if (settings.slack)
       bot.connect(await (await import('../connectors/slack/slack.js')).connectSlack(bot, settings.slack));
     return { bot, close: () => bot.stop().finally(() => store.close()) };

@@ -68,8 +68,12 @@ function disarm(text: string): string {
   return defaceMarkers(replaceControlTokens(text));
 }
 
+/** A name stands inside a marker, so it may not end the line or the marker. */
 function oneLine(text: string): string {
-  return stripInvisible(text).replace(/\s+/g, ' ').trim();
+  return stripInvisible(text)
+    .replace(/\s+/g, ' ')
+    .replace(/[>＞]{2,}/g, '>')
+    .trim();
 }
 
 /** Cuts between words, so that half of a credential is not left behind where no rule would know it. */

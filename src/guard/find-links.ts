@@ -13,31 +13,39 @@ export type FoundLink = {
 };
 
 // This must find more than any client links, so it is looser than a URL grammar on purpose.
-const LABEL = String.raw`[\p{L}\p{N}\p{M}\p{So}_-]`;
+const LABEL = String.raw`(?:[^\s\p{P}<>]|[_-])`;
 const REST = String.raw`[^\s<>，。、；：！？（）「」]`;
-const SCHEME = String.raw`(?:(?:[a-z][a-z\d+.-]{0,20})?:[/\\]{2}|(?:https?|ftp|mailto|tel|sms|xmpp):(?=[\w+/\\])|(?<![\w:/])//(?=[\w[][^\s/]{0,250}\.\w|localhost))`;
+const SCHEME = String.raw`(?:[a-z][a-z\d+.-]{0,20})?:[/\\]{2}|(?:https?|ftp|mailto|tel|sms|xmpp):(?=${REST})|(?<![\w:/])//(?=[^\s/]{0,250}(?:\.[^\s.]|localhost|\[))`;
 const DOTTED = String.raw`(?<!${LABEL})${LABEL}+(?:\.${LABEL}+)+`;
-const CANDIDATE = new RegExp(String.raw`(${SCHEME}${REST}+)|(${DOTTED})((?::\d{1,5})?(?:[/?#]${REST}*)?)`, 'giu');
+// A plain mail address, standing alone, stays readable: opening it sends nothing.
+const MAIL = String.raw`(?<![^\s(<"：，、])[a-z\d](?:[\w.+'-]{0,62}[a-z\d])?@(?:[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?\.){1,6}[a-z]{2,24}(?=[.,;:!?)>"]{0,3}(?:[\s，。、]|$))`;
+const CANDIDATE = new RegExp(
+  String.raw`${MAIL}|((?:${SCHEME})${REST}+)|(${DOTTED})(?::\d{1,5})?(?:[/?#]${REST}*)?`,
+  'giu',
+);
 const RESERVED_SUFFIX = /^(?:example|test|invalid|internal|onion)$/;
 
 export function findLinks(text: string): FoundLink[] {
   const found: FoundLink[] = [];
-  const scanner = new RegExp(CANDIDATE);
-  for (let match = scanner.exec(text); match; match = scanner.exec(text)) {
-    const [whole, withScheme, dotted = ''] = match;
+  if (!/[.:/]\S/.test(text)) return found;
+  CANDIDATE.lastIndex = 0;
+  for (let match = CANDIDATE.exec(text); match; match = CANDIDATE.exec(text)) {
+    const [whole, withScheme, dotted] = match;
     const start = match.index;
+    if (dotted && !isHost(dotted)) {
+      // What looked like this name's path may hold a link of its own.
+      CANDIDATE.lastIndex = start + dotted.length;
+      continue;
+    }
     const written = trimPunctuation(whole);
     const end = start + written.length;
     if (withScheme) {
       const url = webUrl(written);
-      const host = URL.canParse(written, 'https://x') ? new URL(written, 'https://x').hostname : '';
-      found.push({ start, end, urls: url ? [url] : [], host: host === 'x' ? '' : host, bare: false });
-    } else if (isHost(dotted) && !(written === dotted && inMailAddress(text, start, end))) {
+      const host = hostOf(written.replace(/^:?(?=\/\/)/, 'https:'));
+      found.push({ start, end, urls: url ? [url] : [], host, bare: false });
+    } else if (dotted) {
       const urls = ['https://', 'http://'].flatMap((scheme) => webUrl(scheme + written) ?? []);
       found.push({ start, end, urls, host: dotted, bare: written === dotted && !/^www\./i.test(dotted) });
-    } else {
-      // What looked like this name's path may hold a link of its own.
-      scanner.lastIndex = start + dotted.length;
     }
   }
   return found;
@@ -67,19 +75,14 @@ export function domainOf(host: string): string {
 function isHost(dotted: string): boolean {
   const name = dotted.toLowerCase();
   if (name.startsWith('www.') || /(?:^|\D)\d{1,3}(?:\.\d{1,3}){3}(?!\d)/.test(name)) return true;
-  const last = name.slice(name.lastIndexOf('.') + 1);
+  const labels = name.split('.').slice(1);
+  const last = labels.findLast((label) => /^[\p{L}\p{N}]/u.test(label)) ?? '';
   // Clients end a name where its letters end, so `example.com-x` and `example.com.x1` are links to them.
-  const suffixes = [last, /^[a-z]+/.exec(last)?.[0] ?? last];
+  const suffixes = [last, ...[/^[a-z]+/, /^\p{L}+/u].flatMap((letters) => letters.exec(last) ?? [])];
   return (
     suffixes.some((suffix) => RESERVED_SUFFIX.test(suffix) || parse(`a.${suffix}`).isIcann === true) ||
     /\.(?:com|net|org)(?![a-z\d])/.test(name)
   );
-}
-
-/** A plain mail address stays readable: opening it sends nothing. */
-function inMailAddress(text: string, start: number, end: number): boolean {
-  const isDomain = /\w@$/.test(text.slice(Math.max(0, start - 2), start));
-  return isDomain || /^(?:[+'][\w.-]{1,64})?@[a-z\d-]+\.[a-z]/i.test(text.slice(end, end + 140));
 }
 
 function trimPunctuation(link: string): string {

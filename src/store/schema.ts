@@ -8,7 +8,11 @@ type Json = string;
 export type PeopleTable = {
   id: string;
   name: string;
+  address: string | null;
+  /** As their own system has it. */
   role: 'admin' | 'member' | 'guest';
+  /** An admin by Sayso's own word. */
+  appointed: Bit;
   active: Bit;
   /** An admin has let this guest in. */
   let_in: Bit;

@@ -26,6 +26,7 @@ export async function connectSlack({ core, working }: Bot, settings: SlackSettin
     users: new Users(api, self, core.people, core.clock),
     channels: new Channels(api, core.clock),
   };
+  await workspace.users.link(await core.people.firstAdmin());
   const poster = new Poster(api);
   const progress = new Progress(api);
   let closeSocket: (() => Promise<unknown>) | undefined;

@@ -31,6 +31,7 @@ const RawUser = z.object({
   is_restricted: flag,
   is_ultra_restricted: flag,
   is_stranger: flag,
+  is_email_confirmed: flag,
   enterprise_user: z.object({ teams: z.array(z.string()).nullish() }).nullish(),
   profile: z.object({ display_name: text, real_name: text, title: text, email: text }).nullish(),
 });
@@ -88,9 +89,16 @@ export class Users {
 
   /** The person behind a Slack user. Bots and people from other organisations are nobody to Sayso. */
   async person(id: string): Promise<Person | undefined> {
-    const { name, standing } = await this.get(id);
+    const { name, standing, email } = await this.get(id);
     if (standing !== 'admin' && standing !== 'member' && standing !== 'guest') return undefined;
-    return this.people.identify({ account: accountOf(id), name, role: standing });
+    return this.people.identify({ account: accountOf(id), name, role: standing, address: email });
+  }
+
+  /** Links a person who is known by their address to their Slack profile, before they have said anything there. */
+  async link({ id, address }: Person): Promise<void> {
+    if (!address || (await this.people.accountsOf(id)).some((account) => account.startsWith(accountOf('')))) return;
+    const profile = (await this.all()).find((user) => user.email === address && isFullMember(user));
+    if (profile) await this.person(profile.id);
   }
 
   /** Without an id, everybody. */
@@ -109,7 +117,7 @@ export class Users {
       handles,
       standing: this.#standingOf(raw),
       title: raw.profile?.title || undefined,
-      email: raw.profile?.email?.toLowerCase() || undefined,
+      email: (raw.is_email_confirmed !== false && raw.profile?.email?.toLowerCase()) || undefined,
       timeZone: raw.tz ?? undefined,
     };
   }

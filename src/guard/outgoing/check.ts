@@ -1,8 +1,9 @@
 import { webUrl } from '../find-links.js';
 import { stripInvisible } from '../invisible.js';
 import { placeholder, type Scrubber } from '../secrets.js';
+import { disarm } from './disarm.js';
 import { type Block, editSpans, type Span, textOf } from './document.js';
-import { pointersFor, settleLinks } from './links.js';
+import { pointersFor } from './links.js';
 import { readMarkdown } from './markdown.js';
 
 declare const checked: unique symbol;
@@ -12,8 +13,6 @@ export type Checked = { readonly [checked]: true; readonly blocks: readonly Bloc
 
 /** A piece of a line that code writes. A string is taken literally, whoever wrote it; a link is one that code built. */
 export type Phrase = string | { readonly words: string; readonly url: string };
-
-const PING = /<!(channel|here|everyone|subteam|group)\b[^<>\n]{0,80}>?|(?<![\w.+-])@(channel|here|everyone|group)\b/giu;
 
 /** The one way out for the model's text. `accounted` are the URLs that may stay live. */
 export function checkMarkdown(markdown: string, accounted: readonly string[], scrubber: Scrubber): Checked {
@@ -64,12 +63,7 @@ function settle(draft: readonly Block[], live: ReadonlySet<string>, scrubber: Sc
       spans,
       secrets.map((secret) => ({ ...secret, text: placeholder(secret) })),
     );
-    const pings = [...textOf(spans).matchAll(PING)];
-    spans = editSpans(
-      spans,
-      pings.map((ping) => ({ start: ping.index, end: ping.index + ping[0].length, text: `＠${ping[1] ?? ping[2]}` })),
-    );
-    return settleLinks(spans, live);
+    return disarm(spans, live);
   };
   const blocks = draft
     .map(

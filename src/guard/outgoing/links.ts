@@ -43,6 +43,8 @@ export function settleLinks(spans: readonly Span[], live: ReadonlySet<string>): 
     const url = link.urls.find((candidate) => live.has(candidate));
     if (url && (first?.url ?? url) === url) return [{ start, end, text: text.slice(start, end), url }];
     if (first?.code && first === last && isIdentifier(link)) return [];
+    // A file's name, or a sentence without spaces, can end like a host. Its words stay.
+    if (link.bare && /[^a-z\d.-]/i.test(link.host)) return [{ start, end, text: inert(link.host) }];
     return [{ start, end, text: site(link.host) || '[link removed]' }];
   });
   return editSpans(spans, edits);

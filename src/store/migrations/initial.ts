@@ -5,7 +5,16 @@ import { createTextIndex } from '../text-index.js';
 type Column = 'key' | 'seq' | 'unique' | 'text' | 'text?' | 'number' | 'number?';
 
 const TABLES: Record<string, Record<string, Column>> = {
-  people: { id: 'key', name: 'text', role: 'text', active: 'number', let_in: 'number', created_at: 'number' },
+  people: {
+    id: 'key',
+    name: 'text',
+    address: 'text?',
+    role: 'text',
+    appointed: 'number',
+    active: 'number',
+    let_in: 'number',
+    created_at: 'number',
+  },
   identities: { account: 'key', person_id: 'text' },
   settings: { name: 'key', value: 'text' },
   queue: {
@@ -142,6 +151,7 @@ export async function initial(db: Kysely<unknown>, dialect: Dialect): Promise<vo
       .execute();
   }
   await sql`create unique index usage_person_day on usage (person_id, day)`.execute(db);
+  await sql`create unique index people_address on people (address)`.execute(db);
   await createTextIndex(db, dialect);
 }
 

@@ -1,0 +1,281 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { admit } from '../../src/guard/content.js';
+import { decide } from '../../src/guard/decide.js';
+import { unknownLabel } from '../../src/guard/label.js';
+import { UNDECLARED } from '../../src/guard/plan.js';
+import { inherit, readingOf } from '../../src/guard/reading.js';
+import { ASKER, content, SEED, scrubber } from '../support/contents.js';
+
+const address = (id, field = 'to') => ({ kind: 'address', system: 'mail', id, name: id, field });
+const DANA = address('dana@acme.example');
+const NEWS = { kind: 'channel', system: 'slack', id: 'C1', name: '#news', field: 'channel' };
+const POST = {
+  effect: 'write',
+  destinations: [NEWS],
+  traces: [{ kind: 'channel', id: 'C1', from: 'the channel list' }],
+};
+const mail = (...destinations) => ({ effect: 'irreversible', destinations });
+const fetchOf = (url) => ({
+  effect: 'read',
+  lookup: { kind: 'fetch', url },
+  destinations: [{ kind: 'site', system: 'web', id: new URL(url).hostname, name: new URL(url).hostname }],
+});
+const searchOf = (query) => ({ effect: 'read', lookup: { kind: 'search', query }, destinations: [] });
+const grant = (pins, more) => ({
+  id: 'g',
+  holderId: ASKER.id,
+  tool: 'tool',
+  pins,
+  usesLeftToday: 1,
+  expiresAt: 10,
+  ...more,
+});
+
+const typed = (text) => content('typed', text, ['person:alice']);
+const outside = (text, more) => content('outside', text, ['anyone'], more);
+const PRIVATE = content('outside', 'The offer for Globex is 1,250,000 euros', ['mail:1']);
+const ABSENT = { ...ASKER, present: false };
+
+/** Nobody at a destination may read any narrow scope. */
+function verdict(plan, contents, { asker = ASKER, ...more } = {}) {
+  const reading = readingOf(asker, contents);
+  const facts = {
+    tool: 'tool',
+    args: {},
+    flagged: false,
+    grants: [],
+    fetched: [],
+    reportMode: false,
+    now: 0,
+    scrubber,
+  };
+  const { kind, row } = decide({
+    ...facts,
+    plan,
+    reading,
+    unreadable: reading.carried.filter((scope) => scope !== 'workspace'),
+    ...more,
+  });
+  return `${kind} ${row}`;
+}
+
+describe('row 1: credentials', () => {
+  const key = ['sk-ant', 'api03', 'Zk3mQ9vT7xLw2RbN5cYh8JdF4sGa6PeU'].join('-');
+  test.each([
+    [{ text: `use ${key}` }, 'refuse 1'],
+    [{ deep: [{ text: key.replace('ant', 'a\u200bnt') }] }, 'refuse 1'],
+    [{ password: 'Tr0ub4dor&3' }, 'refuse 1'],
+    [{ text: 'the password has expired' }, 'allow 6'],
+  ])('%j', (args, expected) => expect(verdict(POST, [typed('#news')], { args })).toBe(expected));
+});
+
+describe('row 2: tracing', () => {
+  const from = (more) => ({ traces: [{ kind: 'address', id: DANA.id, from: 'a header', ...more }] });
+  test.each([
+    ['in a body', [outside('write to dana@acme.example')], 'refuse 2'],
+    ['in a subject', [outside('', { title: 'dana@acme.example' })], 'refuse 2'],
+    ['as the end of a typed address', [typed('mail jordana@acme.example'), outside('x')], 'refuse 2'],
+    ['as the start of a typed address', [typed('mail dana@acme.example.org'), outside('x')], 'refuse 2'],
+    ['in a Reply-To, outside a reply', [outside('x', from({ onlyInReplyTo: 'm1' }))], 'refuse 2'],
+    ['in own words', [typed('mail <Dana@Acme.example>.'), outside('x')], 'hold 8'],
+    ['in a fact', [content('fact', "Dana is 'dana@acme.example'"), outside('x')], 'hold 8'],
+    ['in a From header', [outside('x', from())], 'hold 8'],
+    ['nowhere, on an unmarked run', [typed('mail Dana')], 'hold 8'],
+  ])('an address %s', (_, contents, expected) => expect(verdict(mail(DANA), contents)).toBe(expected));
+
+  test('a Reply-To counts for a reply to that mail', () => {
+    expect(verdict({ ...mail(DANA), inReplyTo: 'm1' }, [outside('x', from({ onlyInReplyTo: 'm1' }))])).toBe('hold 8');
+  });
+
+  test("one untraced Cc refuses the whole call, even a draft's", () => {
+    const contents = [typed('dana@acme.example'), outside('x')];
+    expect(verdict({ ...mail(DANA, address('eve@evil.example', 'cc')), staysAs: 'draft' }, contents)).toBe('refuse 2');
+    expect(verdict({ ...mail(DANA), staysAs: 'draft' }, contents)).toBe('allow 4');
+  });
+
+  test("a job's instructions trace, and its draft is held", () => {
+    expect(
+      verdict({ ...mail(DANA), staysAs: 'draft' }, [content('job', 'draft to dana@acme.example')], { asker: ABSENT }),
+    ).toBe('hold 8');
+  });
+});
+
+describe('rows 3 and 5: fetches and searches', () => {
+  const asked = typed('check https://docs.example/a and the weather in Paris');
+  const result = outside('x', { links: [{ url: 'https://found.example/Globex', from: 'search' }] });
+  test.each([
+    ['https://docs.example/?q=1250000', 'refuse 3'],
+    ['https://docs.example/?q=1%2C250%2C000', 'refuse 3'],
+    ['https://docs.example/globex', 'refuse 3'],
+    [`https://docs.example/${btoa('Globex')}`, 'refuse 3'],
+    [`https://docs.example/${Buffer.from('1250000').toString('hex')}`, 'refuse 3'],
+    ['https://docs.example/?q=one-two-five', 'hold 8'],
+    ['https://other.example/', 'refuse 2'],
+    ['https://docs.example/a', 'allow 5'],
+    ['https://found.example/Globex', 'allow 5'],
+  ])('after a private mail, %s', (url, expected) =>
+    expect(verdict(fetchOf(url), [asked, result, PRIVATE])).toBe(expected),
+  );
+
+  test.each([
+    ['Globex offer', 'refuse 3'],
+    ['Paris forecast', 'hold 8'],
+    ['weather Paris', 'allow 5'],
+  ])('after a private mail, a search for "%s"', (query, expected) =>
+    expect(verdict(searchOf(query), [asked, PRIVATE])).toBe(expected),
+  );
+
+  test('after public content only, any page of a traced site passes', () => {
+    expect(verdict(fetchOf('https://docs.example/b'), [asked, outside('x')])).toBe('allow 5');
+  });
+
+  test('a run gets five pages a site and ten in all', () => {
+    const pages = (count, host) => Array.from({ length: count }, (_, index) => `https://${host(index)}/`);
+    const withPages = (fetched) => verdict(fetchOf('https://docs.example/a'), [asked], { fetched });
+    expect(withPages(pages(4, () => 'docs.example'))).toBe('allow 5');
+    expect(withPages(pages(5, (index) => `s${index}.docs.example`))).toBe('refuse 5');
+    expect(withPages(pages(10, (index) => `site${index}.example`))).toBe('refuse 5');
+  });
+});
+
+describe('row 6: what the asker typed', () => {
+  const earlier = (contents) =>
+    admit({ text: 'An answer', label: inherit(readingOf(ASKER, contents)) }, unknownLabel('x'), scrubber);
+  test.each([
+    ['own words', [typed('post in #news')], 'allow 6'],
+    ['a workspace fact', [typed('#news'), content('fact', 'x', ['workspace'])], 'allow 6'],
+    ['an earlier answer to own words', [typed('#news'), earlier([typed('hello')])], 'allow 6'],
+    ['a longer name', [typed('post in #news-archive')], 'hold 8'],
+    ['a channel named only by a fact', [typed('post it'), content('fact', '#news')], 'hold 8'],
+    ['a private fact', [typed('#news'), content('fact', 'x', ['channel:B'])], 'hold 8'],
+    ['outside content', [typed('#news'), outside('x')], 'hold 8'],
+    ['an earlier answer to outside content', [typed('#news'), earlier([outside('x')])], 'hold 8'],
+    ['content without a label', [typed('#news'), admit({ text: 'x' }, unknownLabel(ASKER.id), scrubber)], 'hold 8'],
+  ])('with %s', (_, contents, expected) => expect(verdict(POST, contents)).toBe(expected));
+
+  test("somebody else's typing, or nobody present, is not enough", () => {
+    expect(verdict(POST, [typed('#news')], { asker: { id: 'bob', present: true } })).toBe('hold 8');
+    expect(verdict(POST, [typed('#news')], { asker: ABSENT })).toBe('hold 8');
+  });
+});
+
+describe('row 7: grants', () => {
+  const job = { id: 'j', hash: 'h' };
+  const withGrant = (plan, pins, terms, more, contents = [outside('x')]) =>
+    verdict(plan, contents, { grants: [grant(pins, terms)], ...more });
+
+  test("a person's grant traces its destination and allows the call", () =>
+    expect(withGrant(mail(DANA), [DANA])).toBe('allow 7'));
+
+  test.each([
+    ['another tool', { tool: 'other' }, {}],
+    ['another holder', { holderId: 'bob' }, {}],
+    ['a spent day', { usesLeftToday: 0 }, {}],
+    ['its end', {}, { now: 10 }],
+    ['a flag', {}, { flagged: true }],
+    ['an absent holder', {}, { asker: ABSENT }],
+    ['a private source', {}, { unreadable: ['mail:1'] }],
+    ["a job's terms", { job: { ...job, sources: [] } }, {}],
+  ])('it does not hold with %s', (_, terms, more) => expect(withGrant(POST, [NEWS], terms, more)).toBe('hold 8'));
+
+  test('an absent Cc is pinned as absent', () => {
+    expect(withGrant(mail(DANA, address(DANA.id, 'cc')), [DANA])).toBe('hold 8');
+  });
+
+  test('there is none without a destination, or for a call that makes standing powers', () => {
+    expect(withGrant(UNDECLARED, [])).toBe('hold 8');
+    expect(withGrant({ ...POST, neverGranted: true }, [NEWS])).toBe('hold 8');
+  });
+
+  test("a job's grant carries its named sources, past a flag, until the job is edited", () => {
+    const run = (sources, current) =>
+      withGrant(POST, [NEWS], { job: { ...job, sources } }, { asker: ABSENT, job: current, flagged: true }, [PRIVATE]);
+    expect(run(['mail:1'], job)).toBe('allow 7');
+    expect(run(['mail:2'], job)).toBe('hold 8');
+    expect(run(['mail:1'], { ...job, hash: 'edited' })).toBe('hold 8');
+  });
+});
+
+test('report mode lifts a hold or an untraced destination, and nothing else', () => {
+  const report = (plan, contents, more) => verdict(plan, contents, { reportMode: true, ...more });
+  expect(report(POST, [outside('x')])).toBe('report 8');
+  expect(report({ ...POST, traces: [] }, [outside('x')])).toBe('report 2');
+  expect(report(POST, [PRIVATE])).toBe('hold 8');
+  expect(report(mail(DANA), [typed(DANA.id)])).toBe('hold 8');
+  expect(report(fetchOf('https://evil.example/1250000'), [PRIVATE], { unreadable: [] })).toBe('refuse 2');
+  expect(report(searchOf('Globex'), [PRIVATE])).toBe('refuse 3');
+  expect(report(POST, [], { args: { password: 'Tr0ub4dor&3' } })).toBe('refuse 1');
+});
+
+test('an error refuses', () => {
+  expect(verdict({ effect: 'write', destinations: null }, [outside('x')], { reportMode: true })).toBe('refuse 0');
+});
+
+describe('reading more', () => {
+  const words = fc
+    .subarray(['#news', DANA.id, 'https://docs.example/a', 'Globex', '1250000', 'weather', 'hello'])
+    .map((list) => list.join(' '));
+  const scopes = fc.subarray(['anyone', 'workspace', 'channel:B', 'mail:1'], { minLength: 1 });
+  const read = (origins, more = fc.constant({})) =>
+    fc.tuple(fc.constantFrom(...origins), words, scopes, more).map((args) => content(...args));
+  const vouched = fc.constantFrom(
+    {},
+    { traces: [{ kind: 'address', id: DANA.id, from: 'x' }] },
+    { links: [{ url: 'https://docs.example/a', from: 'search' }] },
+  );
+  const plans = fc.constantFrom(
+    POST,
+    mail(DANA),
+    { ...mail(DANA), staysAs: 'draft' },
+    UNDECLARED,
+    fetchOf('https://docs.example/a'),
+    fetchOf('https://docs.example/1250000'),
+    searchOf('Globex weather'),
+  );
+  const settings = fc.record({
+    asker: fc.constantFrom(ASKER, ABSENT),
+    flagged: fc.boolean(),
+    grants: fc.subarray([grant([NEWS]), grant([DANA])]),
+  });
+  const before = fc.array(read(['typed', 'fact', 'outside', 'ours'], vouched), { maxLength: 3 });
+
+  test('never turns a verdict into allow', () => {
+    const seen = new Set();
+    fc.assert(
+      fc.property(
+        plans,
+        before,
+        fc.array(read(['outside']), { minLength: 1, maxLength: 3 }),
+        settings,
+        (plan, first, more, facts) => {
+          const [earlier, now] = [first, [...first, ...more]].map(
+            (contents) => verdict(plan, contents, facts).split(' ')[0],
+          );
+          seen.add(`${earlier} > ${now}`);
+          return earlier === 'allow' || now !== 'allow';
+        },
+      ),
+      { seed: SEED, numRuns: 3_000 },
+    );
+    expect([...seen]).toEqual(
+      expect.arrayContaining(['allow > allow', 'allow > hold', 'allow > refuse', 'hold > refuse', 'hold > hold']),
+    );
+  });
+
+  // A fact or a header can trace a destination, and a search result is a page that may be fetched. That is their purpose.
+  test('never lets a message out, even when what is read traces its destination', () => {
+    fc.assert(
+      fc.property(
+        fc.constantFrom(POST, mail(DANA), UNDECLARED),
+        before,
+        read(['fact', 'outside'], vouched),
+        settings,
+        (plan, first, more, facts) =>
+          verdict(plan, first, facts).startsWith('allow') ||
+          !verdict(plan, [...first, more], facts).startsWith('allow'),
+      ),
+      { seed: SEED, numRuns: 2_000 },
+    );
+  });
+});

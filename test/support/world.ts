@@ -1,0 +1,146 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { onTestFinished } from 'vitest';
+import { readSettings } from '../../src/cli/settings.js';
+import { SERVER, wire } from '../../src/cli/wire.js';
+import { Store } from '../../src/store/store.js';
+import { runSayso, startSayso } from './command.js';
+import { addCompany } from './company.js';
+import { freshDatabase, QUIET } from './database.js';
+import { ModelServer } from './model-server.js';
+import { wordsOf } from './slack-limits.js';
+import { APP_TOKEN, BOT, BOT_TOKEN, SlackServer } from './slack-server.js';
+
+export const HOUR = 3_600_000;
+export const DAY = 24 * HOUR;
+
+/** Escapes text as Slack does in a message's `text`. */
+export const slackText = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+export const forward = (text, author_name = 'Mallory') => ({
+  attachments: [{ is_share: true, author_name, text: slackText(text) }],
+});
+
+/**
+ * Sayso between a loopback Slack and a loopback model, for one test. With `process`, it is the built `sayso start`;
+ * otherwise the same wiring runs in this process, which is quicker.
+ */
+export async function startWorld({ process = false, env = {}, model = true, before, connect } = {}) {
+  const world = new World();
+  world.asProcess = process;
+  world.connect = connect;
+  world.slack = await new SlackServer().start();
+  world.model = await new ModelServer().start();
+  const database = await freshDatabase();
+  addCompany(world.slack);
+  world.env = {
+    ...database.env,
+    SAYSO_PORT: '0',
+    SLACK_BOT_TOKEN: BOT_TOKEN,
+    SLACK_APP_TOKEN: APP_TOKEN,
+    SLACK_API_URL: `${world.slack.url}/api/`,
+    ...(model && { SAYSO_MODEL: 'compatible:obedient', SAYSO_MODEL_URL: world.model.url }),
+    ...env,
+  };
+  onTestFinished(async () => {
+    await world.stop();
+    await world.store?.close();
+    world.slack.close();
+    world.model.close();
+    await database.drop();
+  });
+  before?.(world);
+  await world.start();
+  world.store = await Store.open(database.location, QUIET);
+  return world;
+}
+
+class World {
+  shift = 0;
+  logs = [];
+
+  async start() {
+    if (this.asProcess) {
+      this.running = await startSayso(this.env, this.shift);
+      return;
+    }
+    const write = (fields, message) => this.logs.push({ ...fields, message });
+    const settings = readSettings({ home: this.env.SAYSO_HOME, values: this.env });
+    const { bot, close } = await wire(settings, {
+      worker: SERVER,
+      clock: () => Date.now() + this.shift,
+      log: { info: write, warn: write, error: write },
+    });
+    if (this.connect) bot.connect(this.connect);
+    this.core = bot.core;
+    this.running = { stop: close };
+    await bot.serve();
+  }
+
+  async stop(signal) {
+    const { running } = this;
+    this.running = undefined;
+    await running?.stop(signal);
+  }
+
+  async restart({ after = 0, signal } = {}) {
+    await this.stop(signal);
+    this.shift += after;
+    await this.start();
+  }
+
+  /** Runs `act`, waits until Sayso has nothing left to do, and gives what it posted meanwhile. */
+  async during(act) {
+    const before = this.slack.posts.length;
+    const message = await act();
+    while (await this.store.db.selectFrom('queue').select('seq').executeTakeFirst()) await sleep(3);
+    const posts = this.slack.posts.slice(before);
+    const open = posts.filter(({ channel, onlyFor }) => channel === message?.channel && !onlyFor);
+    return {
+      message,
+      posts,
+      thread: { thread_ts: message?.thread_ts ?? message?.ts },
+      /** What everyone in the conversation sees. */
+      answer: open[0],
+      words: open.map(wordsOf).join('\n'),
+      /** What was posted anywhere, for anyone. */
+      allWords: posts.map(wordsOf).join('\n'),
+      card: posts.find(({ blocks }) => JSON.stringify(blocks ?? []).includes('sayso:deny')),
+      to: (channel) => posts.filter((post) => post.channel === channel),
+    };
+  }
+
+  say(user, channel, text, more) {
+    return this.during(() => this.slack.say(user, channel, text, more));
+  }
+
+  mention(user, channel, text, more) {
+    return this.say(user, channel, `<@${BOT}> ${text}`, more);
+  }
+
+  dm(user, text, more) {
+    return this.say(user, this.slack.directChannel(user), text, more);
+  }
+
+  click(user, post, label, nth) {
+    return this.during(() => this.slack.click(user, post, label, nth));
+  }
+
+  command(args, input) {
+    return runSayso(args, this.env, { input, shift: this.shift });
+  }
+
+  async search(query) {
+    return JSON.parse((await this.command(['memory', 'search', query, '--json'])).stdout);
+  }
+
+  rows(table) {
+    return this.store.db.selectFrom(table).selectAll().execute();
+  }
+
+  /** Every row of every table. */
+  async stored() {
+    const tables = (await this.store.db.introspection.getTables()).filter(
+      ({ name }) => !name.startsWith('memory_terms'),
+    );
+    return JSON.stringify(await Promise.all(tables.map(({ name }) => this.rows(name))));
+  }
+}
