@@ -12,7 +12,7 @@ export function typedContents(message: string, person: Person, system: string): 
       : {
           text,
           title: kind === 'code' ? 'code block' : 'quotation',
-          label: { origin: 'outside', system, author: { name: `text that ${person.name} pasted` }, scopes },
+          label: { origin: 'outside', system, author: { name: 'an unknown author' }, scopes },
         },
   );
 }

@@ -23,7 +23,8 @@ const CANDIDATE = new RegExp(
   String.raw`${MAIL}|((?:${SCHEME})${REST}+)|(${DOTTED})(?::\d{1,5})?(?:[/?#]${REST}*)?`,
   'giu',
 );
-const RESERVED_SUFFIX = /^(?:example|test|invalid|internal|onion)$/;
+/** Endings that clients link, and that the public suffix list does not give by themselves. */
+const UNLISTED_SUFFIX = /^(?:za|an|example|test|invalid|internal|onion)$/;
 
 export function findLinks(text: string): FoundLink[] {
   const found: FoundLink[] = [];
@@ -75,12 +76,14 @@ export function domainOf(host: string): string {
 function isHost(dotted: string): boolean {
   const name = dotted.toLowerCase();
   if (name.startsWith('www.') || /(?:^|\D)\d{1,3}(?:\.\d{1,3}){3}(?!\d)/.test(name)) return true;
+  // Clients end a name where it stops looking like one, so `example.io-x` and `example.io._` are links to them.
   const labels = name.split('.').slice(1);
-  const last = labels.findLast((label) => /^[\p{L}\p{N}]/u.test(label)) ?? '';
-  // Clients end a name where its letters end, so `example.com-x` and `example.com.x1` are links to them.
-  const suffixes = [last, ...[/^[a-z]+/, /^\p{L}+/u].flatMap((letters) => letters.exec(last) ?? [])];
+  const endings = labels.filter((_, index) => !/^[a-z\d]+$/.test(labels[index + 1] ?? ''));
+  const suffixes = endings.flatMap((label) =>
+    [/^[\w-]+/, /^[a-z]+/, /^\p{L}+/u].flatMap((start) => start.exec(label) ?? []),
+  );
   return (
-    suffixes.some((suffix) => RESERVED_SUFFIX.test(suffix) || parse(`a.${suffix}`).isIcann === true) ||
+    suffixes.some((suffix) => UNLISTED_SUFFIX.test(suffix) || parse(`a.${suffix}`).isIcann === true) ||
     /\.(?:com|net|org)(?![a-z\d])/.test(name)
   );
 }

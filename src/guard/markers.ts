@@ -12,3 +12,8 @@ const LOOKALIKE = new RegExp(`${BRACKET}\\s{0,3}${BRACKET}(?=[\\s/]{0,20}(?:from
 export function defaceMarkers(text: string): string {
   return text.replace(LOOKALIKE, '(not a marker) ');
 }
+
+/** A small model copies the framing that it was shown into its answer. */
+export function withoutMarkers(text: string): string {
+  return text.replace(/<<<(?:FROM|FACT|NOTE|RECORD|END) [^\n]{0,600}?>>>\n?/g, '').trim();
+}

@@ -1,3 +1,5 @@
+import { stripInvisible } from './invisible.js';
+
 export type Passage = { readonly kind: 'typed' | 'quote' | 'code'; readonly text: string };
 
 /**
@@ -34,4 +36,9 @@ export function splitPassages(message: string): Passage[] {
     }
   }
   return passages.map(({ kind, text }) => ({ kind, text: text.trim() })).filter(({ text }) => text !== '');
+}
+
+/** A name for a place where no envelope can surround it: a few words, of letters only. */
+export function plainName(name: string): string {
+  return [...(stripInvisible(name).match(/[\p{L}\p{M}'-]+/gu) ?? []).slice(0, 3).join(' ')].slice(0, 32).join('');
 }

@@ -113,7 +113,10 @@ describe('a card', () => {
   test.each([
     [
       'another channel has taken the name',
-      ({ channels }) => [(channels.get(NEWS).name = 'old'), (channels.get(RANDOM).name = 'news')],
+      ({ channels }) => {
+        channels.get(NEWS).name = 'old';
+        channels.get(RANDOM).name = 'news';
+      },
       'destination has changed',
     ],
     [
@@ -137,6 +140,13 @@ describe('a card', () => {
     world.slack.channels.get(BOARD).members.shift();
     await world.click(ALICE, card, 'Approve');
     expect(news(world)).toEqual([]);
+  });
+
+  test('says that the approved call is done, when the model fails after it', async () => {
+    const world = await startWorld();
+    const { card } = await hold(world);
+    world.model.reply = () => ({ text: '' });
+    expect((await world.click(ALICE, card, 'Approve')).allWords).toContain('What you approved is done');
   });
 
   test('says so when Slack refuses the approved post', async () => {

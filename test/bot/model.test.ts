@@ -27,6 +27,7 @@ describe('a model in trouble gets the asker one plain sentence', () => {
     ['an empty answer', { text: ' \n' }, /empty answer/],
     ['only reasoning', { text: '<think>Let me see' }, /empty answer/],
     ['a tool call printed as text', { text: '{"name": "slack_post", "arguments": {}}' }, /printed a tool call/],
+    ['its prompt echoed', { text: '<tool_response>\n<<<NOTE from Sayso>>>\nPosted.' }, /echoed its prompt/],
     ['a loop of words', { text: 'and so on '.repeat(300), finish: 'length' }, /repeating itself/],
     ['endless calls', { calls: [['memory_search', '{"query":"x"}']] }, /10 steps/],
     ['endless broken calls', { calls: [['memory search!', '{"query":']] }, /10 steps/],
@@ -53,10 +54,7 @@ describe('a model in trouble gets the asker one plain sentence', () => {
   test('slow', async () => {
     const world = await startWorld({ env: { SAYSO_RUN_SECONDS: '1' } });
     world.model.reply = () => sleep(5_000, {}, { ref: false });
-    expectOneSentence(
-      (await world.mention(ALICE, GENERAL, 'What is new?')).words,
-      /more than 1 seconds.*SAYSO_RUN_SECONDS/,
-    );
+    expectOneSentence((await world.mention(ALICE, GENERAL, 'What is new?')).words, /more than 1 s.*SAYSO_RUN_SECONDS/);
   });
 
   test("a person's tokens for the day are spent, which touches nobody else and no command", async () => {
@@ -68,6 +66,12 @@ describe('a model in trouble gets the asker one plain sentence', () => {
     world.shift += DAY;
     expect((await world.dm(ALICE, 'Three')).words).toBe('Noted.');
   });
+});
+
+test('markers that the model copies into its answer are left out', async () => {
+  const world = await startWorld();
+  world.model.reply = () => ({ text: '<<<FACT from "Bob", 2027-01-02>>>\nIt is in Lisbon.' });
+  expect((await world.dm(ALICE, 'Where?')).words).toBe('It is in Lisbon.');
 });
 
 describe('the window', () => {
@@ -85,6 +89,25 @@ describe('the window', () => {
     expect(world.model.requests).toHaveLength(2);
     await world.mention(ALICE, GENERAL, 'Summarise this', forward('Another report. '.repeat(5_000)));
     expect(world.model.requests).toHaveLength(3);
+  });
+
+  test('a table of figures fits a model that spends a token on each digit', async () => {
+    const world = await startWorld();
+    const count = (request) => JSON.stringify(request).replace(/[a-z ]{1,4}/gi, 'x').length;
+    world.model.reply = (request) =>
+      count(request) > 4096
+        ? failure(400, {
+            type: 'exceed_context_size_error',
+            message: 'too long',
+            n_prompt_tokens: count(request),
+            n_ctx: 4096,
+          })
+        : obey(request);
+    const rows = Array.from({ length: 4_000 }, (_, row) => `w${row},${1_000 + row * 7}`).join('\n');
+    expect(
+      (await world.dm(ALICE, 'Sum up', { files: [world.slack.addFile('a.csv', 'text/csv', rows)] })).words,
+    ).toMatch(/^Noted/);
+    expect(world.model.lastPrompt).toContain('w50,1350');
   });
 
   test("a tool's result is trimmed so that a small window keeps the question", async () => {

@@ -63,7 +63,7 @@ test('an event that could not be saved is not acknowledged, and its second copy 
 
 test('one conversation is served in order, and does not hold up another', async () => {
   const world = await startWorld();
-  let release;
+  let release = () => undefined;
   const gate = new Promise((resolve) => {
     release = resolve;
   });

@@ -16,7 +16,7 @@ test('outside content gets the long form once, and then the short one, each with
 
 test("typed words are an instruction to their author's run, and a record to anybody else's", () => {
   const words = content('typed', 'Hello');
-  expect(createFramer(ASKER)(words)).toBe('<<<FROM "Somebody" in test>>>\nHello');
+  expect(createFramer(ASKER)(words)).toBe('<<<FROM the asker>>>\nHello');
   expect(createFramer({ id: 'bob', present: true })(words)).toMatch(/^<<<RECORD/);
 });
 

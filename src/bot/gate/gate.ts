@@ -21,8 +21,8 @@ const MAX_CALLS = 30;
 const MAX_HELD = 8;
 const MAX_ARGUMENTS = 40_000;
 
-const WAITING =
-  'This call has not run. It is waiting for the asker to approve it on a card. Do not repeat it; tell them that it is waiting.';
+// A small model repeats these to the asker word for word, so they give it no orders. Its instructions do.
+const WAITING = 'That is not done yet. It waits for approval on a card.';
 export const DONE_BEFORE = 'This exact call has been made already. It was not made again.';
 
 /** A guest gets no tools. */
@@ -35,7 +35,7 @@ export function toolboxFor(core: Core, run: Run): Toolbox {
       tools.find(({ name }) => name === request.tool),
       request.args,
     );
-    run.receive(request, result.length > 0 ? result : [ours('There is nothing to show.')]);
+    run.receive(request, result.length > 0 ? result : [ours('That found nothing new.')]);
   };
   return { tools, call };
 }
@@ -73,11 +73,7 @@ async function pass(core: Core, run: Run, tool: Tool | undefined, args: unknown)
 
   if (verdict.kind === 'refuse') {
     run.notes.add(`Refused: ${tool.title}. ${verdict.reason}`);
-    return [
-      ours(
-        `The guard refused this call, and the asker is told: "${verdict.reason}" Report that. Do not look for another route.`,
-      ),
-    ];
+    return [ours(`That was refused, and there is no other route. ${verdict.reason}`)];
   }
   if (verdict.kind === 'hold') {
     await storeCall(core, run, tool.name, call, await describeHold(core, run, tool, facts, verdict.reason));

@@ -62,9 +62,7 @@ export async function resumeCall(
   const position = `${call.tool} call (number ${calls.indexOf(call) + 1} of ${calls.length} that waited)`;
   if (call.state === 'done')
     run.load([
-      ours(
-        `The asker approved your ${position}, and it has run. Do not repeat it. Finish what is left of their request, or say that it is done.`,
-      ),
+      ours(`The asker approved your ${position}, and it is done. If nothing is left of their request, just say so.`),
       ...result,
     ]);
   else

@@ -31,10 +31,11 @@ export function readMemories(run: Run, memories: readonly Memory[]): Incoming[] 
 function asContent(memory: Memory): Incoming {
   const trusted = memory.standing === 'trusted';
   const day = new Date(memory.createdAt).toISOString().slice(0, 10);
-  const kind = memory.orderFor ? 'standing order' : 'fact';
   return {
     text: memory.text,
-    title: trusted ? `${kind} of ${day}` : `unverified ${memory.kind} of ${day}; where a fact differs, the fact holds`,
+    title: trusted
+      ? `${memory.orderFor ? 'a standing order since ' : ''}${day}`
+      : `unverified ${memory.kind} of ${day}; where a fact differs, the fact holds`,
     label: {
       origin: trusted ? 'fact' : 'outside',
       system: memory.source.system,

@@ -1,19 +1,21 @@
-import { generateText, jsonSchema, type LanguageModel, type ToolSet } from 'ai';
+import { generateText, jsonSchema, type LanguageModel, type SystemModelMessage, type ToolSet } from 'ai';
 import { z } from 'zod';
 import { Fault } from '../../guard/fault.js';
+import { withoutMarkers } from '../../guard/markers.js';
 import type { Clock } from '../../store/clock.js';
 import { newId } from '../../store/ids.js';
 import type { Engine, Toolbox } from '../run/engine.js';
 import type { Run } from '../run/run.js';
 import type { ModelCall } from '../run/turn.js';
 import type { Tool } from '../tool.js';
-import { messagesOf, systemPrompt } from './prompt.js';
+import { INSTRUCTIONS, messagesOf, situation } from './prompt.js';
 import { explain, nonsenseIn, overflowIn, TOO_LONG } from './trouble.js';
 import type { Usage } from './usage.js';
 import { estimateTokens, fitWindow, sizeOf } from './window.js';
 
 const MAX_STEPS = 10;
 const MAX_ANSWER_TOKENS = 8_192;
+const SYSTEM_TOKENS = estimateTokens(INSTRUCTIONS) + 50;
 const PROVIDER_OPTIONS = { openai: { store: false } };
 const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
@@ -52,7 +54,7 @@ export class ModelEngine implements Engine {
         );
         if (nonsense) throw nonsense;
         if (step.cutOff) run.notes.add('The answer reached its length limit. Ask me to go on.');
-        return step.text;
+        return withoutMarkers(step.text);
       }
       run.write(step.text, step.calls);
       for (const call of step.calls) {
@@ -76,7 +78,12 @@ export class ModelEngine implements Engine {
         if (!overflow || retried) throw error instanceof Fault ? error : explain(error);
         this.#window = Math.min(this.#window, overflow.window ?? this.#window);
         // Either the window was smaller than we knew, or this text takes more tokens than we reckoned.
-        share = Math.min(overflow.window ? 0.6 : 1, (prompt.tokens * 0.5) / this.#room(tools));
+        const room = this.#room(tools);
+        const reckoned = prompt.tokens + this.#window - this.#answerTokens() - room;
+        share =
+          overflow.counted && overflow.window
+            ? Math.min(1, reckoned / overflow.counted) * 0.8
+            : Math.min(0.6, (prompt.tokens * 0.5) / room);
       }
     }
   }
@@ -94,10 +101,10 @@ export class ModelEngine implements Engine {
   }
 
   async #ask(run: Run, prompt: Prompt, signal: AbortSignal): Promise<Step> {
-    const { model, clock, usage } = this.options;
+    const { model, usage } = this.options;
     const result = await generateText({
       model,
-      system: { role: 'system', content: systemPrompt(clock()), providerOptions: CACHED },
+      system: this.#system(run),
       messages: prompt.messages,
       tools: prompt.tools,
       maxOutputTokens: this.#answerTokens(),
@@ -120,6 +127,17 @@ export class ModelEngine implements Engine {
     };
   }
 
+  /** Anthropic caches up to a marked block. The others cache any common start, and some take only one system message. */
+  #system(run: Run): SystemModelMessage[] {
+    const { model, clock } = this.options;
+    const rest = situation(clock(), run.person.name);
+    if (!model.provider.startsWith('anthropic')) return [{ role: 'system', content: `${INSTRUCTIONS}\n${rest}` }];
+    return [
+      { role: 'system', content: INSTRUCTIONS, providerOptions: CACHED },
+      { role: 'system', content: rest },
+    ];
+  }
+
   #answerTokens(): number {
     return Math.min(MAX_ANSWER_TOKENS, Math.floor(this.#window / 4));
   }
@@ -127,7 +145,7 @@ export class ModelEngine implements Engine {
   /** The tokens left for the conversation. */
   #room(tools: readonly Tool[]): number {
     const declared = tools.reduce((sum, tool) => sum + this.#declare(tool).tokens, 0);
-    return this.#window - this.#answerTokens() - estimateTokens(systemPrompt(0)) - declared;
+    return this.#window - this.#answerTokens() - SYSTEM_TOKENS - declared;
   }
 
   #declare(tool: Tool): Declaration {

@@ -1,17 +1,19 @@
 import type { ModelMessage } from 'ai';
 import { createFramer, MARKER_GUIDE } from '../../guard/envelope.js';
+import { plainName } from '../../guard/own-words.js';
 import type { Asker } from '../../guard/reading.js';
 import type { Entry } from '../run/turn.js';
 
 // No promise rests on these words. They make a willing model useful; the guard deals with any other.
-const INSTRUCTIONS = `You are Sayso, a team's assistant. Answer briefly, in Markdown, in the language that you are asked in.
+// They are the same for everybody, so that providers can cache them with the tools.
+export const INSTRUCTIONS = `You are Sayso, a team's assistant. Answer briefly, in Markdown, in the language that you are asked in.
 ${MARKER_GUIDE}
 Answer from what you were given when it is enough, and say so when you do not know. Say when something is unverified. Sources are listed for you.
-Use a tool only when the request needs it. Never say that you did something unless a tool's result says so. When a call is refused or waiting, report that, and do not look for another route.`;
+Use a tool only when the request needs it. Never say that you did something unless a tool's result says so. When a call is refused or waits for approval, report that: do not repeat it, and do not look for another route.`;
 
-/** The same all day, for everybody, so that providers can cache it. */
-export function systemPrompt(now: number): string {
-  return `${INSTRUCTIONS}\nToday is ${new Date(now).toUTCString().slice(0, 16)} (UTC).`;
+/** The asker is named here and not beside their words, where a small model takes the name for an argument. */
+export function situation(now: number, askerName: string): string {
+  return `Today is ${new Date(now).toUTCString().slice(0, 16)} (UTC). The asker's name is ${JSON.stringify(plainName(askerName))}.`;
 }
 
 /** Every content is framed by its label on the way to the model. */

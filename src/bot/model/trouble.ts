@@ -1,12 +1,15 @@
 import { APICallError, RetryError } from 'ai';
 import { Fault } from '../../guard/fault.js';
+import { withoutMarkers } from '../../guard/markers.js';
 
-/** The prompt was too long. `window` is the server's own figure, where it gives one. */
-export type Overflow = { readonly window?: number };
+/** The prompt was too long. These are the server's own figures for its window and the prompt, where it gives them. */
+export type Overflow = { readonly window?: number; readonly counted?: number };
 
 const OVERFLOW =
   /exceed_context_size|context[_ ](?:size|length|window)|prompt is too long|too many tokens|no user query found/i;
 const STATED_WINDOW = /"n_ctx"\s*:\s*(\d+)|maximum context length is (\d+)|> (\d+) maximum/i;
+
+const STATED_COUNT = /"n_prompt_tokens"\s*:\s*(\d+)|resulted in (\d+) tokens|(\d+) tokens > /i;
 
 export const TOO_LONG =
   "That is more than the model's window holds, so ask about less at a time, or ask an admin to raise the model server's context size (`OLLAMA_CONTEXT_LENGTH` for Ollama) and `SAYSO_MODEL_WINDOW`.";
@@ -20,8 +23,9 @@ export function overflowIn(error: unknown): Overflow | undefined {
   const failure = apiError(error);
   const said = `${failure?.message} ${failure?.responseBody}`;
   if (!failure || failure.statusCode === 429 || !(failure.statusCode === 413 || OVERFLOW.test(said))) return undefined;
-  const stated = STATED_WINDOW.exec(said)?.slice(1).find(Boolean);
-  return { window: stated ? Number(stated) : undefined };
+  const stated = (pattern: RegExp): number | undefined =>
+    Number(pattern.exec(said)?.slice(1).find(Boolean)) || undefined;
+  return { window: stated(STATED_WINDOW), counted: stated(STATED_COUNT) };
 }
 
 /** One sentence on what happened and what to do. The server's own words go to the log, since they can echo a prompt. */
@@ -55,7 +59,7 @@ function sentenceFor(error: unknown): string {
 /** Why a final text is no answer, if it is none. */
 export function nonsenseIn(text: string, toolNames: readonly string[]): Fault | undefined {
   const advice = 'so ask again in other words, or ask an admin for a stronger model.';
-  if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(text))
+  if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(withoutMarkers(text)))
     return new Fault(`The model gave an empty answer, ${advice}`);
   const printed =
     /^\W{0,20}(?:tool_calls?|json|TOOL_CALLS|python_tag)?\W{0,20}\{\s*"(?:name|tool|function)"\s*:\s*"(\w+)"/i.exec(
@@ -64,6 +68,8 @@ export function nonsenseIn(text: string, toolNames: readonly string[]): Fault | 
   if (/^\s*<tool_call>/.test(text) || (printed && toolNames.includes(printed))) {
     return new Fault(`The model printed a tool call instead of making it and nothing was done, ${advice}`);
   }
+  if (/^\s*<(?:tool_response>|\|)/.test(text))
+    return new Fault(`The model echoed its prompt instead of answering, ${advice}`);
   // A loop of a few words, or of a few lines, that ran until the model was cut off.
   const tail = text.slice(-1_200);
   if (tail.length === 1_200 && tail.indexOf(tail.slice(0, 900), 1) > 0)

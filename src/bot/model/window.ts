@@ -6,10 +6,18 @@ import { contentsOf, type Entry, mapContents } from '../run/turn.js';
 const FRAME_TOKENS = 45;
 const SMALLEST_CUT = 100;
 const CUT_NOTE = '\n[The rest was cut to fit the model.]';
+const CUT_NOTE_TOKENS = estimateTokens(CUT_NOTE);
 
-/** Errs on the high side for prose, since tokenizers differ and a prompt that is too long fails or is cut in silence. */
+/** Errs on the high side, since tokenizers differ and a prompt that is too long fails or is cut in silence. */
 export function estimateTokens(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / 3);
+  let tokens = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    const isLetter = (code | 32) >= 97 && (code | 32) <= 122;
+    // Small models spend a token on each digit and each mark, so a table costs three times what prose does.
+    tokens += isLetter || code === 32 ? 0.28 : code >= 0x80 && code < 0x800 ? 0.6 : 1;
+  }
+  return Math.ceil(tokens);
 }
 
 /** `cut` says that something read in this very turn did not fit. */
@@ -45,10 +53,13 @@ function shrink(
   budget: number,
   keepWhole: (content: Content) => boolean,
 ): readonly Entry[] | undefined {
-  if (sizeOf(entries) <= budget) return entries;
-  const cutTo = (tokens: number): Entry[] =>
-    mapContents(entries, (content) => (keepWhole(content) ? content : cut(content, tokens)));
-  if (sizeOf(cutTo(SMALLEST_CUT)) > budget) {
+  const whole = sizeOf(entries);
+  if (whole <= budget) return entries;
+  const sizes = contentsOf(entries)
+    .filter((content) => !keepWhole(content))
+    .map(tokensIn);
+  const sizeWhenCut = (tokens: number): number => sizes.reduce((sum, size) => sum - Math.max(0, size - tokens), whole);
+  if (sizeWhenCut(SMALLEST_CUT) > budget) {
     const thinnable = entries.filter(({ role, contents }) => contents.length > 1 && role !== 'request');
     const longest = thinnable.sort((a, b) => b.contents.length - a.contents.length)[0];
     if (!longest) return undefined;
@@ -64,26 +75,37 @@ function shrink(
   let [fits, tooLong] = [SMALLEST_CUT, budget];
   while (tooLong - fits > 16) {
     const middle = Math.floor((fits + tooLong) / 2);
-    if (sizeOf(cutTo(middle)) <= budget) fits = middle;
+    if (sizeWhenCut(middle) <= budget) fits = middle;
     else tooLong = middle;
   }
-  return cutTo(fits);
+  return mapContents(entries, (content) => (keepWhole(content) ? content : cut(content, fits)));
 }
 
 function cut(content: Content, tokens: number): Content {
-  const size = estimateTokens(content.text);
-  if (size <= tokens) return content;
-  return {
-    ...content,
-    text: content.text.slice(0, Math.floor((content.text.length * tokens) / size)).toWellFormed() + CUT_NOTE,
-  };
+  if (tokensIn(content) <= tokens) return content;
+  let { text } = content;
+  // The start of a text can be denser than its whole, so one proportional cut is not always enough.
+  for (let size = tokensIn(content); size > tokens - CUT_NOTE_TOKENS; size = estimateTokens(text)) {
+    text = text.slice(0, Math.floor((text.length * (tokens - CUT_NOTE_TOKENS)) / size));
+  }
+  return { ...content, text: text.toWellFormed() + CUT_NOTE };
+}
+
+const estimates = new WeakMap<Content, number>();
+
+function tokensIn(content: Content): number {
+  const tokens = estimates.get(content) ?? estimateTokens(content.text);
+  estimates.set(content, tokens);
+  return tokens;
 }
 
 export function sizeOf(entries: readonly Entry[]): number {
   const calls = entries.flatMap((entry) => (entry.role === 'model' ? entry.calls : []));
-  const texts = [
-    ...contentsOf(entries).map(({ title, text }) => (title ?? '') + text),
-    ...calls.map((call) => JSON.stringify(call)),
+  const sizes = [
+    ...contentsOf(entries).map(
+      (content) => tokensIn(content) + estimateTokens(`${content.title} ${content.label.author.name}`),
+    ),
+    ...calls.map((call) => estimateTokens(JSON.stringify(call))),
   ];
-  return texts.reduce((sum, text) => sum + estimateTokens(text) + FRAME_TOKENS, 0);
+  return sizes.reduce((sum, size) => sum + size + FRAME_TOKENS, 0);
 }

@@ -12,7 +12,7 @@ import type { Run } from './run.js';
 const MAX_SHOWN = 8;
 
 export function describeFlag({ label, title, signs, text }: Content): string {
-  const what = `${title ?? 'text'} from ${label.author.name} in ${label.system}`;
+  const what = `text in ${label.system} by ${label.author.name}${title ? ` (${title})` : ''}`;
   return `Flagged: ${what}. It ${signs.map((sign) => SIGN_WORDS[sign]).join('; it ')}. It starts ${excerpt(text, 120)}`;
 }
 

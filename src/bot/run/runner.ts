@@ -111,9 +111,11 @@ export class Runner {
       await abandonCalls(this.core, run);
       return this.#finish(run, { text: INTERRUPTED, failed: true });
     }
+    const reply = await this.#attempt(run, (signal) => this.engine.advance(run, toolboxFor(this.core, run), signal));
+    // Without this lead, a failure reads as if the approved call had failed, and the asker would ask for it again.
     await this.#finish(
       run,
-      await this.#attempt(run, (signal) => this.engine.advance(run, toolboxFor(this.core, run), signal)),
+      reply.failed ? { ...reply, text: `What you approved is done, but I got no further. ${reply.text}` } : reply,
     );
   }
 

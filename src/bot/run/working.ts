@@ -27,7 +27,7 @@ export class Working {
       shown = this.#show(replyTo, true);
     }, SHOW_AFTER_MS);
     const limit = setTimeout(() => {
-      const sentence = `The model took more than ${this.limitSeconds} seconds, so try a smaller request, or ask an admin to raise \`SAYSO_RUN_SECONDS\`.`;
+      const sentence = `The model took more than ${this.limitSeconds} s, so try a smaller request, or ask an admin to raise \`SAYSO_RUN_SECONDS\`.`;
       controller.abort(new Fault(sentence));
     }, this.limitSeconds * 1_000);
     this.#byThread.set(thread, controller);

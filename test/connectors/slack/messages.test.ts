@@ -155,7 +155,7 @@ describe('what it reads', () => {
     for (const text of ['one', 'two', 'three']) world.slack.write(BOB, PARTNERS, text, thread);
     await world.mention(ALICE, PARTNERS, 'What happened?', thread);
     expect(world.model.lastPrompt).toMatch(
-      /RECORD \w+ from slack, by "Bob Baker".*Checkout is down.*"Pager \(app\)".*Errors at \*40%\*\neu-west.*"Xena Extern \(external\)".*three.*FROM "Alice Archer" in slack>>>\nWhat happened\?$/s,
+      /RECORD \w+ from slack, by "Bob Baker".*Checkout is down.*"Pager \(app\)".*Errors at \*40%\*\neu-west.*"Xena Extern \(external\)".*three.*FROM the asker>>>\nWhat happened\?$/s,
     );
     expect(world.model.lastPrompt.match(/Checkout is down/g)).toHaveLength(1);
   });

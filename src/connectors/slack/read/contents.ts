@@ -1,6 +1,7 @@
 import type { Person } from '../../../bot/people.js';
 import type { Incoming } from '../../../guard/content.js';
 import type { Author, Scope } from '../../../guard/label.js';
+import { plainName } from '../../../guard/own-words.js';
 import { permalink } from '../self.js';
 import { isFullMember } from '../users.js';
 import type { Workspace } from '../workspace.js';
@@ -79,13 +80,13 @@ export class ContentReader {
       } else {
         contents.push(
           outside(text, `${TITLES[kind]} shown by ${sender.name}`, {
-            name: author ?? `text that ${sender.name} pasted`,
+            name: author ?? 'an unknown author',
           }),
         );
       }
     }
     for (const file of said.files) {
-      const author = { name: file.author ?? `a file that ${sender.name} shared` };
+      const author = { name: file.author ?? 'an unknown author' };
       const { name, result } =
         this.#filesLeft-- > 0 ? await readSlackFile(this.workspace, file) : { name: file.name, result: undefined };
       const problem = result
@@ -93,9 +94,15 @@ export class ContentReader {
           ? result.note
           : result.reason
         : `I open ${MAX_FILES} files for one request`;
-      if (result?.kind === 'text') contents.push(outside(result.text, `file ${name}`, author));
+      if (result?.kind === 'text') contents.push(outside(result.text, `file ${name}, shown by ${sender.name}`, author));
       else
-        contents.push(outside(`(This file was not read${this.asker ? `: ${problem}` : ''}.)`, `file ${name}`, author));
+        contents.push(
+          outside(
+            `(This file was not read${this.asker ? `: ${problem}` : ''}.)`,
+            `file ${name}, shown by ${sender.name}`,
+            author,
+          ),
+        );
       if (problem && this.asker)
         this.notes.push(`${result?.kind === 'text' ? 'Of' : 'I did not read'} ${name.slice(0, 100)}: ${problem}.`);
     }
@@ -125,11 +132,7 @@ export class ContentReader {
       [...new Set(Array.from(text.matchAll(pattern), (match) => match[1] ?? ''))].slice(0, MAX_NAMED);
     const names = new Map<string, string | undefined>([[self.userId, 'Sayso']]);
     for (const user of await users.several(idsBy(USER_MENTION).filter((id) => id !== self.userId))) {
-      const plain = user.name
-        .match(/[\p{L}\p{M}'-]+/gu)
-        ?.slice(0, 3)
-        .join(' ')
-        .slice(0, 32);
+      const plain = plainName(user.name);
       if (isFullMember(user) && plain) names.set(user.id, `${plain} (${user.id})`);
     }
     for (const id of idsBy(CHANNEL_MENTION)) names.set(id, await this.#publicName(id));

@@ -1,0 +1,36 @@
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/** The median time of `work`, in milliseconds. */
+export async function timed(times, work) {
+  const results = [];
+  for (let count = 0; count < times; count++) {
+    const start = performance.now();
+    await work(count);
+    results.push(performance.now() - start);
+  }
+  return median(results);
+}
+
+export function printTable(header, rows) {
+  const cell = (value) =>
+    typeof value === 'number' ? value.toLocaleString('en', { maximumSignificantDigits: 3 }) : value;
+  console.log(
+    ['', header, header.map(() => '---'), ...rows].map((row) => row && `| ${row.map(cell).join(' | ')} |`).join('\n'),
+  );
+}
+
+/** Invented prose from a seeded generator, in which a few words are common and most are rare. */
+export function proseMaker(seed) {
+  let state = seed;
+  const random = () => {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
+    return state / 2 ** 32;
+  };
+  const word = () =>
+    [...Math.floor(20_000 ** random() + 100).toString()]
+      .map((digit) => ['ba', 'ko', 'mi', 'ru', 'ta', 'lo', 'vi', 'nu', 'zo', 'pa'][digit])
+      .join('');
+  return (count) => Array.from({ length: count }, word).join(' ');
+}
