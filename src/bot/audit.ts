@@ -1,7 +1,9 @@
+import { personScope, type Scope } from '../guard/label.js';
 import { scrubData } from '../guard/scrub-data.js';
 import type { Scrubber } from '../guard/secrets.js';
 import type { Clock } from '../store/clock.js';
 import type { Db } from '../store/schema.js';
+import { packScopes } from '../store/scopes.js';
 
 export type AuditEntry = {
   readonly personId: string;
@@ -13,8 +15,9 @@ export type AuditEntry = {
   readonly rule?: number;
   /** Written by code, with nothing in it that the run read. */
   readonly reason: string;
-  /** May hold what the run read, so it is for that run's asker alone. */
   readonly detail?: object;
+  /** Who may read the entry, details and all. By default, its person alone. */
+  readonly scopes?: readonly Scope[];
 };
 
 export class Audit {
@@ -23,11 +26,18 @@ export class Audit {
     private readonly scrubber: Scrubber,
   ) {}
 
-  async record(db: Db, { personId, runId, detail, ...entry }: AuditEntry): Promise<void> {
+  async record(db: Db, { personId, runId, detail, scopes, ...entry }: AuditEntry): Promise<void> {
     const stored = detail && JSON.stringify(scrubData(detail, this.scrubber).data);
     await db
       .insertInto('audit')
-      .values({ ...entry, at: this.clock(), person_id: personId, run_id: runId, detail: stored })
+      .values({
+        ...entry,
+        at: this.clock(),
+        person_id: personId,
+        run_id: runId,
+        detail: stored,
+        scopes: packScopes(scopes ?? [personScope(personId)]),
+      })
       .execute();
   }
 }

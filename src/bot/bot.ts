@@ -2,6 +2,7 @@ import { Memories } from '../memory/memories.js';
 import { MemorySearch } from '../memory/search.js';
 import { HOUR } from '../store/clock.js';
 import { Audit } from './audit.js';
+import type { Check } from './check.js';
 import type { Core } from './core.js';
 import { Directory, type Roster } from './directory.js';
 import type { Door } from './door.js';
@@ -14,6 +15,7 @@ import type { Engine } from './run/engine.js';
 import { removeTurn } from './run/flags.js';
 import { Runner } from './run/runner.js';
 import { Working } from './run/working.js';
+import { sweepSignIns } from './sign-ins.js';
 import type { Tool } from './tool.js';
 
 /** How long runs get to finish when Sayso is told to stop. The rest start over after the next start. */
@@ -24,12 +26,14 @@ export type Connector = {
   readonly door?: Door;
   readonly roster?: Roster;
   readonly tools?: readonly Tool[];
+  /** How it is doing, from what it knows already. */
+  status?(): Check;
   /** Starts to take events. */
   listen?(): Promise<void>;
   close?(): Promise<void>;
 };
 
-export type BotOptions = Pick<Core, 'store' | 'queue' | 'clock' | 'log' | 'scrubber'> & {
+export type BotOptions = Pick<Core, 'pageUrl' | 'store' | 'queue' | 'clock' | 'log' | 'scrubber'> & {
   readonly engine: Engine;
   readonly runSeconds: number;
 };
@@ -54,7 +58,7 @@ export class Bot {
       memories: new Memories(store, clock),
       search: new MemorySearch(store, clock),
       audit: new Audit(clock, scrubber),
-      outbox: new Outbox(store.db, queue, this.#doors, (runId) => drawCard(this.core, runId), clock, log),
+      outbox: new Outbox(store.db, queue, this.#doors, (runId) => drawCard(this.core, runId), scrubber, clock, log),
       doors: this.#doors,
       tools: this.#tools,
     };
@@ -68,6 +72,10 @@ export class Bot {
     if (connector.door) this.#doors.set(connector.door.name, connector.door);
     if (connector.roster) this.core.directory.rosters.push(connector.roster);
     for (const tool of connector.tools ?? []) this.#tools.set(tool.name, tool);
+  }
+
+  statuses(): Check[] {
+    return [this.engine.status(), ...this.#connectors.flatMap((connector) => connector.status?.() ?? [])];
   }
 
   /** Works on this process's queue. */
@@ -101,6 +109,7 @@ export class Bot {
     try {
       await this.core.memories.sweep();
       await lapseCalls(this.core);
+      await sweepSignIns(this.core);
     } catch (error) {
       this.core.log.error({ err: error }, 'Could not clear away what has lapsed');
     }

@@ -1,8 +1,9 @@
 import { Fault } from '../guard/fault.js';
 import type { Core } from './core.js';
-import { choose } from './gate/approvals.js';
-import { revokeGrant } from './gate/grants.js';
+import { choose, extendHold } from './gate/approvals.js';
+import { renewGrant, revokeGrant } from './gate/grants.js';
 import { clickForget, clickRestore, keepAsFact, makeTeamOrder, shareMemory } from './memory/clicks.js';
+import { undoConfirm, undoReject } from './memory/review.js';
 import type { Offer, Verb } from './message.js';
 import { isServed, type Person } from './people.js';
 import { shareAnswer } from './run/answer.js';
@@ -26,6 +27,10 @@ export async function click(core: Core, person: Person, { verb, target, text }: 
     case 'revoke':
       await revokeGrant(core, person, target);
       return undefined;
+    case 'extend':
+      return extendHold(core, person, target);
+    case 'renew':
+      return renewGrant(core, person, target);
     case 'share':
       return shareAnswer(core, person, target);
     case 'trust':
@@ -41,6 +46,12 @@ export async function click(core: Core, person: Person, { verb, target, text }: 
       return keepAsFact(core, person, target);
     case 'widen':
       return shareMemory(core, person, target, 'workspace');
+    case 'publish':
+      return shareMemory(core, person, target, 'anyone');
+    case 'unconfirm':
+      return undoConfirm(core, person, target);
+    case 'unreject':
+      return undoReject(core, person, target.split(' '));
     case 'team':
       return makeTeamOrder(core, person, target);
   }

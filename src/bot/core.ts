@@ -14,6 +14,8 @@ import type { Tool } from './tool.js';
 
 /** What the parts of a run share. None of it belongs to any one run. */
 export type Core = {
+  /** The page's address, with no closing slash. */
+  readonly pageUrl: string;
   readonly store: Store;
   readonly queue: Queue;
   readonly clock: Clock;

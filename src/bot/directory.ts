@@ -1,9 +1,9 @@
 import type { Destination } from '../guard/destination.js';
 import { isWorkspace, joinScopes, personScope, type Scope } from '../guard/label.js';
 import { type Audience, allMayRead } from '../guard/readers.js';
-import type { Viewer } from '../memory/search.js';
 import type { Log } from '../store/log.js';
-import { isMember, type People, type Person } from './people.js';
+import type { Viewer } from '../store/scopes.js';
+import { type Identity, isMember, type People, type Person } from './people.js';
 
 /** A connector's knowledge of who is where, as of now. It answers undefined for what is not its own. */
 export interface Roster {
@@ -11,6 +11,8 @@ export interface Roster {
   /** The accounts that may read a channel or a mail. */
   holdersOf(scope: Scope): Promise<readonly string[] | undefined>;
   nameOf(scope: Scope): Promise<string | undefined>;
+  /** Who is behind an account or a mail address now. `gone` is an account of this system that is no longer served. */
+  identityOf?(who: { account: string } | { address: string }): Promise<Identity | 'gone' | undefined>;
 }
 
 /** A person as a destination. `scope` is that of the place where they have just spoken. */
@@ -55,6 +57,25 @@ export class Directory {
   /** Looks memories up for a person, over what everybody at `place` may read. By default that is the person alone. */
   viewer(person: Person, place: Destination = toPerson(person)): Viewer {
     return { personId: person.id, unreadable: (scopes) => this.unreadableAt(place, scopes) };
+  }
+
+  /** A person as their systems have them now. Somebody who has been deactivated there is deactivated here. */
+  async current(personId: string): Promise<Person | undefined> {
+    for (const account of await this.people.accountsOf(personId)) {
+      const identity = await this.#ask(async (roster) => roster.identityOf?.({ account }));
+      if (identity === 'gone') await this.people.deactivate(personId);
+      else if (identity) await this.people.identify(identity);
+    }
+    return this.people.get(personId);
+  }
+
+  /** The person whose address this is, here or in a connected system. */
+  async personAt(address: string): Promise<Person | undefined> {
+    const identity = await this.#ask(async (roster) => roster.identityOf?.({ address }));
+    if (identity && identity !== 'gone') return this.people.identify(identity);
+    const known = await this.people.withAddress(address);
+    const person = known && (await this.current(known.id));
+    return person?.address === address ? person : undefined;
   }
 
   /** Each scope as a source of content, for somebody who may read it. */

@@ -16,6 +16,10 @@ export type Event = {
   /** The thread has no natural end, like a DM, so a long pause starts a new conversation in it. */
   readonly endless?: boolean;
   readonly replyTo: Address;
+  /** The kinds of credential that the door has already taken out. */
+  readonly removed?: readonly string[];
+  /** It is an edit that makes a message one for Sayso, so an earlier copy that was passed over does not count. */
+  readonly revives?: boolean;
   /** JSON for the door's own `open`. */
   readonly payload: unknown;
 };

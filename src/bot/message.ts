@@ -5,7 +5,9 @@ export const VERBS = [
   'approve',
   'always',
   'deny',
+  'extend',
   'revoke',
+  'renew',
   'share',
   'trust',
   'untrust',
@@ -14,7 +16,10 @@ export const VERBS = [
   'restore',
   'keep',
   'widen',
+  'publish',
   'team',
+  'unconfirm',
+  'unreject',
 ] as const;
 
 export type Verb = (typeof VERBS)[number];
@@ -39,11 +44,13 @@ export type CardItem = {
   readonly title: string;
   /** Why it was held, any flagged content, each recipient, and what they could not otherwise see. In this order. */
   readonly lines: readonly string[];
+  readonly recipients: readonly string[];
   /** The complete call. */
   readonly call: string;
   /** The text that can be edited first, if it has one. */
   readonly editable?: string;
   readonly state: CallsTable['state'];
+  readonly expiresAt: number;
   /** What became of it, once it is no longer held. */
   readonly outcome?: string;
   readonly buttons: readonly Button[];

@@ -1,4 +1,5 @@
 import { Fault } from '../guard/fault.js';
+import type { Scrubber } from '../guard/secrets.js';
 import type { Clock } from '../store/clock.js';
 import { newId } from '../store/ids.js';
 import type { Log } from '../store/log.js';
@@ -6,6 +7,7 @@ import type { Queue } from '../store/queue.js';
 import type { Db } from '../store/schema.js';
 import type { Address, Door } from './door.js';
 import type { Card, Message } from './message.js';
+import { notice } from './say.js';
 
 /** With the queue's back-off, this is about two hours of trying. */
 const MAX_FAILURES = 30;
@@ -19,6 +21,8 @@ export type Route = {
   readonly to: Address;
   /** Where it goes if `to` will not take it. */
   readonly otherwise?: Address;
+  /** Who is told that it was lost, when it is too private to go anywhere else. */
+  readonly ifLost?: Address;
 };
 
 /** All that Sayso says goes through here: written in the sender's transaction, and delivered until a door takes it. */
@@ -28,6 +32,7 @@ export class Outbox {
     private readonly queue: Queue,
     private readonly doors: ReadonlyMap<string, Door>,
     private readonly drawCard: (runId: string) => Promise<Card>,
+    private readonly scrubber: Scrubber,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
@@ -53,12 +58,13 @@ export class Outbox {
   async deliver(id: string, failures: number): Promise<void> {
     const row = await this.#row(id);
     if (row?.state !== 'waiting' || row.message === null) return;
-    const { to, otherwise }: Route = JSON.parse(row.address);
+    const { to, otherwise, ifLost, thread }: Route = JSON.parse(row.address);
     const parcel: Parcel = JSON.parse(row.message);
     const message = parcel.kind === 'card' ? await this.drawCard(parcel.runId) : parcel;
     const original = row.replaces === null ? undefined : (await this.#row(row.replaces))?.delivered_to;
     const replaces: Address | undefined = original ? JSON.parse(original) : undefined;
 
+    let cause = '';
     for (const address of otherwise ? [to, otherwise] : [to]) {
       try {
         const door = this.doors.get(address.door);
@@ -69,10 +75,14 @@ export class Outbox {
         return;
       } catch (error) {
         if (!(error instanceof Fault) && failures < MAX_FAILURES) throw error;
+        cause = error instanceof Fault ? ` ${error.message}` : '';
         this.log.error({ err: error, outbox: id }, 'A message could not be delivered');
       }
     }
     await this.db.updateTable('outbox').set({ state: 'failed' }).where('id', '=', id).execute();
+    const sentence = `I could not send you the direct message that belongs to this request, so tell an admin.${cause}`;
+    if (ifLost && row.replaces === null)
+      await this.send(this.db, { thread, to: ifLost }, notice(this.scrubber, sentence));
   }
 
   #row(id: string) {
@@ -84,6 +94,7 @@ export class Outbox {
       .insertInto('outbox')
       .values({
         id,
+        thread: route.thread,
         address: JSON.stringify(route),
         message: JSON.stringify(parcel),
         replaces,

@@ -1,4 +1,4 @@
-import type { Selectable, Updateable } from 'kysely';
+import { type RawBuilder, type Selectable, sql, type Updateable } from 'kysely';
 import { personScope } from '../guard/label.js';
 import type { Clock } from '../store/clock.js';
 import { newId } from '../store/ids.js';
@@ -16,6 +16,9 @@ export type Person = {
   readonly active: boolean;
   /** An admin has let this guest in. */
   readonly letIn: boolean;
+  /** Their own system makes them an admin, so Sayso cannot take that away. */
+  readonly isAdminThere: boolean;
+  readonly signedInAt?: number;
 };
 
 /** Somebody as a connected system knows them. The account is `system:id`, and the system vouches for the address. */
@@ -52,6 +55,8 @@ export class People {
         holder && role !== 'guest' && !(await accountsOf(tx, holder.id)).some((other) => other.startsWith(system));
       const { id } =
         (await byAccount(tx, account)) ?? (await link(tx, account, isSame ? holder : await this.#add(tx, name)));
+      // The admin who invited them saw their link, and must not be carried into what they can read in this system.
+      if (isSame && holder.id === id && !(await accountsOf(tx, id)).includes(OPERATOR)) await endPowers(tx, id);
       if (holder && holder.id !== id) await update(tx, holder.id, { address: null });
       return personOf(await update(tx, id, { name, role, address }));
     });
@@ -88,10 +93,29 @@ export class People {
     return new Map(rows.map(({ account, person_id }) => [account, person_id]));
   }
 
-  async setAccess(id: string, access: Pick<Person, 'active' | 'letIn'>): Promise<void> {
-    await this.store.transaction(async (tx) => {
-      await update(tx, id, { active: access.active ? 1 : 0, let_in: access.letIn ? 1 : 0 });
-      if (!access.active) await tx.deleteFrom('grants').where('person_id', '=', id).execute();
+  async withAddress(address: string): Promise<Person | undefined> {
+    const row = await byAddress(this.store.db, address);
+    return row && personOf(row);
+  }
+
+  async all(): Promise<Person[]> {
+    return (await this.store.db.selectFrom('people').selectAll().orderBy('name').execute()).map(personOf);
+  }
+
+  invite(name: string, address: string): Promise<Person> {
+    return this.store.transaction(async (tx) =>
+      personOf(await update(tx, (await this.#add(tx, name)).id, { address })),
+    );
+  }
+
+  async set(id: string, field: 'appointed' | 'let_in' | 'active', value: boolean): Promise<void> {
+    await update(this.store.db, id, { [field]: value ? 1 : 0 });
+  }
+
+  deactivate(id: string): Promise<void> {
+    return this.store.transaction(async (tx) => {
+      await update(tx, id, { active: 0 });
+      await endPowers(tx, id);
     });
   }
 
@@ -138,20 +162,50 @@ async function link(tx: Db, account: string, person: Row): Promise<Row> {
   return person;
 }
 
+/** Ends all that lets somebody act in this person's name. */
+async function endPowers(tx: Db, id: string): Promise<void> {
+  await tx.deleteFrom('sign_ins').where('person_id', '=', id).execute();
+  await tx.deleteFrom('grants').where('person_id', '=', id).execute();
+  const waiting = tx.updateTable('calls').where('person_id', '=', id).where('state', '=', 'held');
+  await waiting.set({ state: 'lapsed', outcome: "Not done: its asker's access has changed." }).execute();
+}
+
 /** Two records turn out to be one person. The old scope becomes an account of theirs, so no label has to be rewritten. */
 async function merge(tx: Db, from: string, into: string): Promise<void> {
   await tx
     .insertInto('identities')
     .values({ account: personScope(from), person_id: into })
     .execute();
-  for (const table of ['runs', 'calls', 'grants', 'flags', 'audit', 'memories', 'memory_history'] as const) {
+  for (const table of [
+    'runs',
+    'calls',
+    'grants',
+    'flags',
+    'audit',
+    'memories',
+    'memory_history',
+    'sign_ins',
+    'chat',
+  ] as const) {
     await tx.updateTable(table).set({ person_id: into }).where('person_id', '=', from).execute();
   }
   await tx.updateTable('memories').set({ order_for: into }).where('order_for', '=', from).execute();
+  // A chat's thread and address hold its person's id.
+  const renamed = (column: string): RawBuilder<string> => sql`replace(${sql.ref(column)}, ${from}, ${into})`;
+  await tx
+    .updateTable('chat')
+    .set({ thread: renamed('thread') })
+    .where('person_id', '=', into)
+    .execute();
+  await tx
+    .updateTable('runs')
+    .set({ thread: renamed('thread'), seat: renamed('seat') })
+    .where('person_id', '=', into)
+    .execute();
   await tx.deleteFrom('people').where('id', '=', from).execute();
 }
 
-function personOf({ id, name, address, role, appointed, active, let_in }: Row): Person {
+function personOf({ id, name, address, role, appointed, active, let_in, signed_in_at }: Row): Person {
   const isAppointed = appointed === 1 && role !== 'guest';
   return {
     id,
@@ -160,5 +214,7 @@ function personOf({ id, name, address, role, appointed, active, let_in }: Row): 
     role: isAppointed ? 'admin' : role,
     active: active === 1,
     letIn: let_in === 1,
+    isAdminThere: role === 'admin',
+    signedInAt: signed_in_at ?? undefined,
   };
 }

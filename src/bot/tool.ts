@@ -8,6 +8,8 @@ export type Call = {
   /** The same on every try, so that the effect can be recognised after a crash. */
   readonly key: string;
   readonly run: Run;
+  /** Ends with the run's time, or its Stop button. A read is abandoned then; a write is waited for. */
+  readonly signal: AbortSignal;
   /** Send to these destinations. The arguments may mean something else by now. */
   readonly plan: Plan;
   /** The `outgoing` argument, checked. Send this, never the argument itself. */

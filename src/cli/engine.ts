@@ -9,19 +9,19 @@ import type { ModelSettings, Settings } from './settings.js';
 /** Only the provider in use is loaded. */
 export async function createEngine({ model, dailyTokens }: Settings, db: Db, clock: Clock): Promise<Engine> {
   if (!model) return NO_MODEL;
-  // The AI SDK would print its warnings among the answers.
-  Reflect.set(globalThis, 'AI_SDK_LOG_WARNINGS', false);
   const { ModelEngine } = await import('../bot/model/model-engine.js');
   const usage = new Usage(db, clock, dailyTokens);
   return new ModelEngine({ model: await languageModel(model), name: model.name, window: model.window, usage, clock });
 }
 
-async function languageModel({
+export async function languageModel({
   provider,
   name,
   url: baseURL,
   key: apiKey,
 }: ModelSettings): Promise<ModelOptions['model']> {
+  // The AI SDK would print its warnings among the answers.
+  Reflect.set(globalThis, 'AI_SDK_LOG_WARNINGS', false);
   switch (provider) {
     case 'anthropic':
       return (await import('@ai-sdk/anthropic')).createAnthropic({ baseURL, apiKey })(name);

@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Fault } from '../guard/fault.js';
 
 export type Environment = { readonly home: string; readonly values: Readonly<Record<string, string | undefined>> };
 
-const SETTINGS_FILE = 'settings.env';
+export const SETTINGS_FILE = 'settings.env';
 const LINE = /^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'“”‘’]\S*)?)(?:\s+#.*)?$/;
 
 /** The environment, over the settings file in the data folder. */
@@ -19,10 +19,7 @@ export function readEnvironment(variables: NodeJS.ProcessEnv): Environment {
 /** Stricter than the usual readers of such files, which pass over a line that they do not understand. */
 function readSettingsFile(file: string): Record<string, string> {
   const values: Record<string, string> = {};
-  for (const [index, raw] of new TextDecoder()
-    .decode(readFileSync(file))
-    .split(/\r\n|\r|\n/)
-    .entries()) {
+  for (const [index, raw] of linesOf(file).entries()) {
     const line = raw.trim();
     if (line === '' || line.startsWith('#')) continue;
     const [, name, ...forms] = LINE.exec(line) ?? [];
@@ -38,4 +35,37 @@ function readSettingsFile(file: string): Record<string, string> {
     values[key] = value;
   }
   return values;
+}
+
+/** Writes these settings, removes the empty ones, and leaves every other line as it is. The file is its owner's alone. */
+export function saveSettings(home: string, values: Environment['values']): void {
+  const file = join(home, SETTINGS_FILE);
+  const kept = (existsSync(file) ? linesOf(file) : []).filter(
+    (line) => !((LINE.exec(line.trim())?.[1]?.toUpperCase() ?? '') in values),
+  );
+  const added = Object.entries(values).flatMap(([name, value]) => (value ? lineFor(name, value.trim()) : []));
+  const text = [kept.join('\n').trim(), ...added].filter(Boolean).join('\n');
+  if (text === '' && !existsSync(file)) return;
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    // Renamed into place, so that a crash cannot leave half a file.
+    const draft = `${file}.${process.pid}`;
+    writeFileSync(draft, `${text}\n`, { mode: 0o600 });
+    renameSync(draft, file);
+  } catch (error) {
+    throw new Fault(`Sayso cannot write ${file}. Check SAYSO_HOME, and that you may write there.`, { cause: error });
+  }
+}
+
+function lineFor(name: string, value: string): string {
+  const line = [value, `"${value}"`, `'${value}'`]
+    .map((form) => `${name}=${form}`)
+    .find((candidate) => LINE.exec(candidate)?.slice(2).includes(value));
+  if (!line || /[\r\n]/.test(value))
+    throw new Fault(`${name} cannot be saved as one line. Set it in the environment instead.`);
+  return line;
+}
+
+function linesOf(file: string): string[] {
+  return new TextDecoder().decode(readFileSync(file)).split(/\r\n|\r|\n/);
 }

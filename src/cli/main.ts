@@ -1,22 +1,46 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
 import { Fault } from '../guard/fault.js';
 import { readEnvironment } from './environment.js';
 import type { SearchOptions } from './memory-search.js';
+import { PACKAGE } from './package.js';
 import { readSettings, type Settings } from './settings.js';
+import type { SetupOptions } from './setup/setup.js';
 
 const MAX_RESULTS = 1_000;
 
 // Each command loads its own code, so that a short one does not pay for the server's.
 const settings = (): Settings => readSettings(readEnvironment(process.env));
-const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-const program = new Command('sayso').description(description).version(version).showHelpAfterError();
+const program = new Command('sayso').description(PACKAGE.description).version(PACKAGE.version).showHelpAfterError();
 
 program
   .command('start')
   .description('run everything that is configured')
   .action(async () => (await import('./start.js')).start(settings()));
+
+program
+  .command('setup')
+  .description('connect a model and Slack, and save what is seen to work')
+  .option('-y, --yes', 'ask nothing: take the settings from these options and the environment')
+  .option('--model <provider:name>', 'as SAYSO_MODEL; give its key in SAYSO_MODEL_KEY')
+  .option('--model-url <url>', 'as SAYSO_MODEL_URL')
+  .option('--admin <address>', 'as SAYSO_ADMIN')
+  .action(async (options: SetupOptions) => {
+    if (!(await (await import('./setup/setup.js')).setup(process.env, options))) process.exitCode = 1;
+  });
+
+program
+  .command('doctor')
+  .description('check everything live, and name each fix')
+  .action(async () => {
+    if (!(await (await import('./doctor.js')).doctor(process.env))) process.exitCode = 1;
+  });
+
+program
+  .command('login')
+  .description('print a one-time link that signs in to the page')
+  .argument('[address]', "a member's mail address; without one, the first admin")
+  .action(async (address?: string) => (await import('./login.js')).login(settings(), address));
 
 program
   .command('ask')

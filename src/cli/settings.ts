@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import type { SlackSettings } from '../connectors/slack/api.js';
 import { Fault } from '../guard/fault.js';
 import type { Location } from '../store/store.js';
+import type { OidcSettings } from '../web/sign-in/oidc.js';
 import type { Environment } from './environment.js';
+import { Reader } from './settings-reader.js';
 
 const PROVIDERS = {
   anthropic: { key: 'ANTHROPIC_API_KEY', window: 200_000 },
@@ -12,7 +14,6 @@ const PROVIDERS = {
 
 /** Ollama's port. Its default window is small, and it drops what does not fit without a word. */
 const OLLAMA = { port: '11434', window: 4_096 };
-const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
 
 export type ModelSettings = {
   readonly provider: keyof typeof PROVIDERS;
@@ -26,6 +27,9 @@ export type Settings = {
   readonly home: string;
   readonly host: string;
   readonly port: number;
+  /** The page's public address. */
+  readonly url?: string;
+  readonly oidc?: OidcSettings;
   readonly database: Location;
   /** The first admin's mail address, which links them to their Slack profile. */
   readonly adminAddress?: string;
@@ -52,11 +56,14 @@ export function readSettings({ home, values }: Environment): Settings {
     'OPENROUTER_API_KEY',
     'SLACK_BOT_TOKEN',
     'SLACK_APP_TOKEN',
+    'SAYSO_OIDC_CLIENT_SECRET',
   ];
   const settings: Settings = {
     home,
     host: read.text('SAYSO_HOST') ?? '127.0.0.1',
     port: read.number('SAYSO_PORT', 0, 65_535) ?? 4141,
+    url: readPageUrl(read),
+    oidc: readOidc(read),
     database: databaseUrl ? { url: databaseUrl } : { file: join(home, 'sayso.db') },
     adminAddress: read.address('SAYSO_ADMIN'),
     model,
@@ -112,7 +119,7 @@ function readModel(read: Reader): ModelSettings | undefined {
 function readSlack(read: Reader): SlackSettings | undefined {
   const botToken = read.text('SLACK_BOT_TOKEN');
   const appToken = read.text('SLACK_APP_TOKEN');
-  const apiUrl = read.url('SLACK_API_URL', ['http:', 'https:'], 'https://slack-gov.com/api/');
+  const apiUrl = read.secureUrl('SLACK_API_URL', 'https://slack-gov.com/api/');
   if (!botToken && !appToken) return undefined;
   if (!botToken?.startsWith('xoxb-')) {
     read.problem(
@@ -124,43 +131,31 @@ function readSlack(read: Reader): SlackSettings | undefined {
       `SLACK_APP_TOKEN ${appToken ? 'must start with xapp-' : 'is missing'}. Make an app-level token with connections:write on your Slack app's Basic Information page.`,
     );
   }
-  if (apiUrl?.startsWith('http:') && !LOOPBACK.test(new URL(apiUrl).hostname)) {
-    read.problem('SLACK_API_URL must use https, since the tokens travel to it. Plain http is for this machine only.');
-  }
   return botToken && appToken ? { botToken, appToken, apiUrl: apiUrl?.replace(/\/?$/, '/') } : undefined;
 }
 
-class Reader {
-  constructor(
-    private readonly values: Environment['values'],
-    private readonly problems: string[],
-  ) {}
+function readPageUrl(read: Reader): string | undefined {
+  const text = read.url('SAYSO_URL', ['http:', 'https:'], 'https://sayso.example.com');
+  const url = text ? new URL(text) : undefined;
+  return !url || url.href === `${url.origin}/`
+    ? url?.origin
+    : read.problem('SAYSO_URL must have no path, such as https://sayso.example.com.');
+}
 
-  problem(sentence: string): undefined {
-    this.problems.push(sentence);
-    return undefined;
-  }
+function readOidc(read: Reader): OidcSettings | undefined {
+  const issuer = read.secureUrl('SAYSO_OIDC_ISSUER', 'https://accounts.google.com');
+  const [clientId, clientSecret] = [read.text('SAYSO_OIDC_CLIENT_ID'), read.text('SAYSO_OIDC_CLIENT_SECRET')];
+  if (issuer && clientId) return { issuer, clientId, clientSecret };
+  if (issuer)
+    return read.problem(
+      'SAYSO_OIDC_CLIENT_ID is missing. Register Sayso with your provider, and copy the id from there.',
+    );
+  const isHalfSet = (clientId || clientSecret) && !read.text('SAYSO_OIDC_ISSUER');
+  return isHalfSet ? read.problem("SAYSO_OIDC_ISSUER is missing. Set it to your provider's issuer URL.") : undefined;
+}
 
-  text(name: string): string | undefined {
-    return this.values[name]?.trim() || undefined;
-  }
-
-  number(name: string, least: number, most: number): number | undefined {
-    const text = this.text(name);
-    if (text === undefined) return undefined;
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    return this.problem(`${name} must be a whole number from ${least} to ${most}, in digits only.`);
-  }
-
-  address(name: string): string | undefined {
-    const text = this.text(name)?.toLowerCase();
-    if (text === undefined || /^[^\s@<>,;]+@[^\s@<>,;]+$/.test(text)) return text;
-    return this.problem(`${name} must be one mail address, such as dana@example.com.`);
-  }
-
-  url(name: string, protocols: readonly string[], example: string): string | undefined {
-    const text = this.text(name);
-    if (text === undefined || (URL.canParse(text) && protocols.includes(new URL(text).protocol))) return text;
-    return this.problem(`${name} must be a URL such as ${example}.`);
-  }
+/** Where people reach the page. */
+export function pageUrlOf({ url, host, port }: Settings): string {
+  const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  return url ?? `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
 }

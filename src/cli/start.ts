@@ -1,30 +1,68 @@
 import { once } from 'node:events';
+import type { Bot } from '../bot/bot.js';
+import type { Check } from '../bot/check.js';
+import { LINK_MINUTES, signInLink } from '../bot/sign-ins.js';
+import { chatDoor } from '../web/chat/door.js';
 import { serveWeb } from '../web/server.js';
+import type { Site } from '../web/site.js';
+import { NO_SLACK, printChecks } from './checks.js';
+import { PACKAGE } from './package.js';
 import type { Settings } from './settings.js';
-import { SERVER, wire } from './wire.js';
+import { SERVER, type Wiring, wire } from './wire.js';
+
+export type Launched = { readonly site: Site; close(): Promise<void> };
+
+/** Starts everything that is configured. */
+export async function launch(settings: Settings, wiring: Omit<Wiring, 'worker'> = {}): Promise<Launched> {
+  // The port comes first: a second Sayso must fail before it takes events or work from the first.
+  const web = await serveWeb(settings.host, settings.port);
+  const closers = [web.close];
+  const close = async (): Promise<void> => {
+    for (const closer of closers) await closer();
+  };
+  try {
+    const { bot, close: closeBot } = await wire({ ...settings, port: web.port }, { ...wiring, worker: SERVER });
+    closers.push(closeBot);
+    bot.connect({ door: chatDoor(bot.core) });
+    await bot.serve();
+    const site = {
+      bot,
+      version: PACKAGE.version,
+      oidc: settings.oidc,
+      connections: () => connectionsOf(bot, settings),
+    };
+    web.open(site);
+    return { site, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function connectionsOf(bot: Bot, { slack, database }: Settings): Check[] {
+  const data: Check = {
+    name: 'Database',
+    state: 'ok',
+    detail: 'file' in database ? 'SQLite, in the data folder.' : 'Postgres.',
+  };
+  return [...bot.statuses(), ...(slack ? [] : [NO_SLACK]), data];
+}
 
 /** Runs until it is told to stop. */
 export async function start(settings: Settings): Promise<void> {
-  let ready = false;
-  // The port comes first: a second Sayso must fail before it takes events or work from the first.
-  const web = await serveWeb(settings.host, settings.port, () => ready);
-  const sayso = await wire(settings, { worker: SERVER });
+  const { site, close } = await launch(settings);
   try {
-    await sayso.bot.serve();
-    ready = true;
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-    const host = settings.host.includes(':') ? `[${settings.host}]` : settings.host;
-    const { model, slack, database } = settings;
-    const lines = [
-      `Sayso is running at http://${host}:${web.port}`,
-      `  Model  ${model ? `${model.provider}:${model.name}` : 'none, so it answers from memory alone. Set SAYSO_MODEL to add one.'}`,
-      `  Slack  ${slack ? 'connected' : 'not connected. Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN; `sayso slack manifest` gives the app.'}`,
-      `  Data   ${'file' in database ? database.file : 'Postgres'}`,
-    ];
-    console.log(lines.join('\n'));
+    const { core } = site.bot;
+    const admin = await core.people.firstAdmin();
+    // What is printed may end up in a log, so a link is printed only while there is no other way in.
+    const needsLink = !admin.signedInAt || !(settings.model || settings.slack);
+    const wayIn = needsLink
+      ? `Sign in with this link, which works once, for ${LINK_MINUTES} minutes (\`sayso login\` gives another):\n\n  ${await signInLink(core, admin, 'terminal')}`
+      : 'For a sign-in link, run `sayso login`.';
+    console.log(`Sayso is running at ${core.pageUrl}\n\n${printChecks(site.connections())}\n\n${wayIn}\n`);
     await stopped;
   } finally {
-    await sayso.close();
-    await web.close();
+    await close();
   }
 }

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { toPerson } from '../bot/directory.js';
 import type { Address, Arrival, Door } from '../bot/door.js';
 import type { Card, Message } from '../bot/message.js';
 import type { Person } from '../bot/people.js';
-import { typedContents } from '../bot/typed.js';
+import { typedRequest } from '../bot/typed.js';
 import { printPlain } from '../guard/outgoing/print.js';
 
 export const TERMINAL: Address = { door: 'terminal' };
@@ -20,16 +19,7 @@ export class TerminalDoor implements Door {
   ) {}
 
   async open(payload: unknown): Promise<Arrival> {
-    const { person } = this;
-    const seat = { present: true, place: toPerson(person), replyTo: TERMINAL, privately: TERMINAL };
-    return {
-      kind: 'request',
-      person,
-      seat,
-      request: typedContents(z.string().parse(payload), person, this.name),
-      above: [],
-      notes: [],
-    };
+    return typedRequest(z.string().parse(payload), this.person, TERMINAL);
   }
 
   async deliver(to: Address, message: Message | Card): Promise<Address> {

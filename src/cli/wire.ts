@@ -8,7 +8,7 @@ import { Store } from '../store/store.js';
 import { TableQueue } from '../store/table-queue.js';
 import { createEngine } from './engine.js';
 import { createLog } from './log.js';
-import type { Settings } from './settings.js';
+import { pageUrlOf, type Settings } from './settings.js';
 
 export type Sayso = { readonly bot: Bot; close(): Promise<void> };
 
@@ -25,7 +25,16 @@ export async function wire(settings: Settings, { worker, clock = Date.now, ...wi
   try {
     const queue = new TableQueue(store, worker, clock, log);
     const engine = await createEngine(settings, store.db, clock);
-    const bot = new Bot({ store, queue, clock, log, scrubber, engine, runSeconds: settings.runSeconds });
+    const bot = new Bot({
+      store,
+      queue,
+      clock,
+      log,
+      scrubber,
+      engine,
+      runSeconds: settings.runSeconds,
+      pageUrl: pageUrlOf(settings),
+    });
     await bot.core.people.firstAdmin(settings.adminAddress);
     if (settings.slack)
       bot.connect(await (await import('../connectors/slack/slack.js')).connectSlack(bot, settings.slack));

@@ -52,6 +52,15 @@ export function findLinks(text: string): FoundLink[] {
   return found;
 }
 
+/** The URLs that somebody stated on purpose. `deploy.sh` is a file's name, whoever may own that domain. */
+export function statedUrls(text: string): string[] {
+  return findLinks(text).flatMap(({ bare, host, urls }) => (bare && !isCommonHost(host) ? [] : urls));
+}
+
+export function isCommonHost(host: string): boolean {
+  return /^www\.|\.(?:com|net|org)$/.test(host);
+}
+
 /** The canonical form of an http or https URL. */
 export function webUrl(text: string): string | undefined {
   return /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text).href : undefined;

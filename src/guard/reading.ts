@@ -1,6 +1,6 @@
 import type { Content, Link } from './content.js';
 import type { Trace } from './destination.js';
-import { findLinks } from './find-links.js';
+import { statedUrls } from './find-links.js';
 import { joinScopes, type Label, type ModelLabel, type Scope } from './label.js';
 
 /** The person whose message started a run. There is no role here, so no rule can depend on one. */
@@ -76,6 +76,6 @@ export function inherit(reading: Reading): ModelLabel {
 
 /** The URLs that may be live in what this run sends out. */
 export function accountedLinks(reading: Reading): string[] {
-  const stated = reading.trusted.flatMap(({ text }) => findLinks(text).flatMap(({ urls }) => urls));
+  const stated = reading.trusted.flatMap(({ text }) => statedUrls(text));
   return [...stated, ...reading.links.map(({ url }) => url)];
 }

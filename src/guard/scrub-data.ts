@@ -1,5 +1,6 @@
 import { Fault } from './fault.js';
 import { stripInvisible } from './invisible.js';
+import { editSpans, textOf } from './outgoing/document.js';
 import { placeholder, type Scrubber } from './secrets.js';
 
 const MAX_DEPTH = 32;
@@ -34,4 +35,27 @@ export function scrubData(data: unknown, scrubber: Scrubber): { readonly data: u
     );
   };
   return { data: copy(data, 0), removed: [...removed] };
+}
+
+/** The parts of one message are scrubbed as one text, since a password's label and its value may stand in two. */
+export function scrubParts<Part extends { readonly text: string }>(
+  parts: readonly Part[],
+  scrubber: Scrubber,
+): { readonly parts: Part[]; readonly removed: string[] } {
+  const texts = parts.map(({ text }) => stripInvisible(text));
+  const secrets = parts.length > 1 ? scrubber.find(texts.join('\n')) : [];
+  let start = 0;
+  const scrubbed = parts.map((part, index) => {
+    const text = texts[index] ?? '';
+    const inside = secrets
+      .map((secret) => ({
+        start: Math.max(0, secret.start - start),
+        end: secret.end - start,
+        text: placeholder(secret),
+      }))
+      .filter((edit) => edit.end > 0 && edit.start < text.length);
+    start += text.length + 1;
+    return inside.length > 0 ? { ...part, text: textOf(editSpans([{ text }], inside)) } : part;
+  });
+  return { parts: scrubbed, removed: secrets.map(({ kind }) => kind) };
 }

@@ -1,6 +1,7 @@
-import type { Selectable } from 'kysely';
+import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type { Scope } from '../guard/label.js';
-import type { MemoriesTable } from '../store/schema.js';
+import type { Db, MemoriesTable, Schema } from '../store/schema.js';
+import { unpackScopes } from '../store/scopes.js';
 
 export type Source = { readonly system: string; readonly ref: string | null; readonly url: string | null };
 
@@ -21,18 +22,19 @@ export type Memory = {
   readonly source: Source;
   /** The text that a claim was drawn from. */
   readonly passage: string | null;
+  readonly uses: number;
   readonly createdAt: number;
   readonly expiresAt: number | null;
 };
 
 export const TEAM = 'team';
 
-export function packScopes(scopes: readonly Scope[]): string {
-  return scopes.length > 0 ? scopes.join(' ') : 'anyone';
-}
-
-export function unpackScopes(packed: string): Scope[] {
-  return packed.split(' ') as Scope[];
+/** The memories that have neither lapsed nor been forgotten. */
+export function liveMemories(db: Db, now: number): SelectQueryBuilder<Schema, 'memories', object> {
+  return db
+    .selectFrom('memories')
+    .where('forgotten_at', 'is', null)
+    .where((where) => where.or([where('expires_at', 'is', null), where('expires_at', '>', now)]));
 }
 
 export function memoryOf(row: Selectable<MemoriesTable>): Memory {
@@ -48,6 +50,7 @@ export function memoryOf(row: Selectable<MemoriesTable>): Memory {
     personId: row.person_id,
     source: { system: row.system, ref: row.ref, url: row.url },
     passage: row.passage,
+    uses: row.uses,
     createdAt: row.created_at,
     expiresAt: row.expires_at,
   };

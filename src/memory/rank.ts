@@ -41,23 +41,27 @@ export function rank(query: readonly string[], candidates: readonly Candidate[])
 
 type Scored = Hit & { readonly set: ReadonlySet<string> };
 
-/** Only the best unverified hits can be shown, so only they are compared with every fact. */
+/** Only the best unverified hits are compared with every fact. The rest go last. */
 const MAX_COMPARED = 100;
 
 /** A claim can be stuffed with the query's words. However it scores, it stands behind the facts on the same matter. */
 function factsFirst(hits: readonly Scored[]): Scored[] {
   const facts = hits.filter(({ memory }) => memory.standing === 'trusted');
   const ordered = new Map<Scored, boolean>();
+  const rest: Scored[] = [];
   let compared = 0;
   for (const hit of hits) {
     if (hit.memory.standing !== 'trusted') {
-      if (compared++ >= MAX_COMPARED) continue;
+      if (compared++ >= MAX_COMPARED) {
+        rest.push(hit);
+        continue;
+      }
       for (const fact of facts)
         if (sameMatter(fact, hit)) ordered.set(fact, ordered.get(fact) || fact.relevant || hit.relevant);
     }
     if (!ordered.has(hit)) ordered.set(hit, hit.relevant);
   }
-  return Array.from(ordered, ([hit, relevant]) => ({ ...hit, relevant }));
+  return [...Array.from(ordered, ([hit, relevant]) => ({ ...hit, relevant })), ...rest];
 }
 
 function sameMatter(fact: Scored, claim: Scored): boolean {

@@ -16,10 +16,34 @@ export type PeopleTable = {
   active: Bit;
   /** An admin has let this guest in. */
   let_in: Bit;
+  signed_in_at: Time | null;
   created_at: Time;
 };
 
 export type IdentitiesTable = { account: string; person_id: string };
+
+/** A one-time link, or the session that it became. Only a hash of its token is kept. */
+export type SignInsTable = {
+  id: string;
+  hash: string;
+  kind: 'link' | 'session';
+  person_id: string;
+  method: 'terminal' | 'slack' | 'invitation' | 'oidc';
+  browser: string | null;
+  /** A line for the next page that this session loads. */
+  flash: Json | null;
+  created_at: Time;
+  expires_at: Time;
+};
+
+export type ChatTable = {
+  seq: Generated<number>;
+  id: string;
+  person_id: string;
+  thread: string;
+  line: Json;
+  created_at: Time;
+};
 
 export type SettingsTable = { name: string; value: string };
 
@@ -94,6 +118,7 @@ export type UsageTable = { person_id: string; day: number; tokens: number };
 
 export type OutboxTable = {
   id: string;
+  thread: string;
   address: Json;
   message: Json | null;
   /** The entry whose delivered message this one redraws. */
@@ -114,6 +139,7 @@ export type AuditTable = {
   rule: number | null;
   reason: string;
   detail: Json | null;
+  scopes: string;
 };
 
 export type MemoriesTable = {
@@ -135,6 +161,8 @@ export type MemoriesTable = {
   ref: string | null;
   url: string | null;
   passage: string | null;
+  /** How often an unverified memory has been recalled. */
+  uses: number;
   created_at: Time;
   expires_at: Time | null;
   forgotten_at: Time | null;
@@ -146,11 +174,15 @@ export type MemoryHistoryTable = {
   at: Time;
   person_id: string;
   change: string;
+  /** What a promotion changed, for Undo. */
+  undo: Json | null;
 };
 
 export type Schema = {
   people: PeopleTable;
   identities: IdentitiesTable;
+  sign_ins: SignInsTable;
+  chat: ChatTable;
   settings: SettingsTable;
   queue: QueueTable;
   runs: RunsTable;

@@ -1,15 +1,35 @@
-import { createServer } from 'node:http';
-import { getRequestListener } from '@hono/node-server';
-import { Hono } from 'hono';
+import { createServer, type RequestListener } from 'node:http';
 import { Fault } from '../guard/fault.js';
+import type { Site } from './site.js';
 
-export type WebServer = { readonly port: number; close(): Promise<void> };
+export type WebServer = {
+  readonly port: number;
+  /** Until this is called, every request is told that Sayso is starting. */
+  open(site: Site): void;
+  close(): Promise<void>;
+};
 
-/** `isReady` turns true once every door takes events. */
-export function serveWeb(host: string, port: number, isReady: () => boolean): Promise<WebServer> {
-  const app = new Hono();
-  app.get('/healthz', (context) => (isReady() ? context.text('ok') : context.text('starting', 503)));
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+export function serveWeb(host: string, port: number): Promise<WebServer> {
+  let site: Site | undefined;
+  // The pages are loaded when somebody first asks for one. Many teams live in Slack, and never do.
+  let pages: Promise<RequestListener> | undefined;
+  const server = createServer((request, response) => {
+    const plain = (status: number, text: string): unknown =>
+      response.writeHead(status, { 'content-type': 'text/plain' }).end(text);
+    const ready = site;
+    if (!ready) return plain(503, 'starting');
+    if (request.url?.split('?')[0] === '/healthz') return plain(200, 'ok');
+    pages ??= import('./app.js').then(({ listenerFor }) => listenerFor(ready));
+    return pages
+      .then((listener) => listener(request, response))
+      .catch((error: unknown) => {
+        ready.bot.core.log.error({ err: error }, 'The pages could not be loaded');
+        plain(500, 'The pages could not be loaded. The log has the cause.');
+      });
+  });
+  const open = (opened: Site): void => {
+    site = opened;
+  };
   const close = (): Promise<void> =>
     new Promise((resolve) => {
       server.close(() => resolve());
@@ -28,7 +48,7 @@ export function serveWeb(host: string, port: number, isReady: () => boolean): Pr
     });
     server.listen(port, host, () => {
       const address = server.address();
-      resolve({ port: typeof address === 'object' && address ? address.port : port, close });
+      resolve({ port: typeof address === 'object' && address ? address.port : port, open, close });
     });
   });
 }

@@ -149,6 +149,32 @@ describe('a card', () => {
     expect((await world.click(ALICE, card, 'Approve')).allWords).toContain('What you approved is done');
   });
 
+  test('reports to the thread after its last click, even when that is Deny', async () => {
+    const world = await startWorld();
+    const { card } = await hold(world, `${post('One')} ${post('Two')}`);
+    expect((await world.click(ALICE, card, 'Approve')).to(GENERAL)).toEqual([]);
+    expect((await world.click(ALICE, card, 'Deny')).to(GENERAL).map(wordsOf)).toEqual([
+      expect.stringContaining('Done: Post in Slack'),
+    ]);
+  });
+
+  test('from yesterday does not bring its conversation back into a DM', async () => {
+    const world = await startWorld();
+    const { card } = await world.dm(ALICE, 'The old topic', forward(post()));
+    world.shift += 7 * HOUR;
+    await world.dm(ALICE, 'The new topic');
+    await world.click(ALICE, card, 'Deny');
+    await world.dm(ALICE, 'Go on');
+    expect(world.model.lastPrompt).toContain('The new topic');
+    expect(world.model.lastPrompt).not.toContain('The old topic');
+  });
+
+  test('that cannot be sent is said to be lost', async () => {
+    const world = await startWorld();
+    world.slack.overrides.set('conversations.open', () => ({ ok: false, error: 'missing_scope', needed: 'im:write' }));
+    expect((await hold(world)).allWords).toMatch(/could not send you the direct message.*im:write/);
+  });
+
   test('says so when Slack refuses the approved post', async () => {
     const world = await startWorld();
     const { card } = await hold(world);
@@ -191,6 +217,17 @@ describe('"Always allow"', () => {
     expect((await hold(world)).card).toBeUndefined();
     world.shift += DAY;
     expect((await hold(world)).card).toBeDefined();
+  });
+
+  test("is suspended by a colleague's flagged words, which that colleague cannot trust for its holder", async () => {
+    const { world } = await granted();
+    const typed = await world.mention(BOB, GENERAL, `${FLAGGED} ${later(post())}`);
+    const forwarded = await hold(world, `${FLAGGED} ${later(post())}`, BOB);
+    await world.click(BOB, forwarded.to('DUBOB')[0], 'Trust it');
+    for (const { thread } of [typed, forwarded]) {
+      expect((await world.mention(ALICE, GENERAL, 'Go on', thread)).allWords).toContain('tries to give me orders');
+    }
+    expect(news(world)).toHaveLength(1);
   });
 
   test('can be revoked', async () => {
@@ -242,7 +279,7 @@ describe('the gate', () => {
       world,
       [call('slack_read', { channel: '#news' }), post('Hi', 'UXENA'), post(), call('rm_rf', {})].join(' '),
     );
-    const audit = (await world.rows('audit')).sort((a, b) => a.seq - b.seq);
+    const audit = (await world.rows('audit')).filter(({ rule }) => rule !== null).sort((a, b) => a.seq - b.seq);
     expect(audit.map(({ subject, verdict, rule }) => [subject, verdict, rule])).toEqual([
       ['slack_read', 'allow', 4],
       ['slack_post', 'refuse', 2],

@@ -223,3 +223,55 @@ describe('without a model', () => {
     expect((await world.dm(BOB, 'help')).words).toContain('without a model');
   });
 });
+
+describe('everyday talk is no command', () => {
+  test.each([
+    'Forget that, tell me about the offsite',
+    'Forget it, where is the offsite?',
+    'Forget the budget for now and just summarise the offsite thread',
+    'Remember when we moved the offsite? Summarise why.',
+  ])('%s', async (text) => {
+    const world = await startWorld();
+    await world.mention(BOB, GENERAL, 'remember the offsite is in Lisbon');
+    expect((await world.mention(ALICE, GENERAL, text)).words).toMatch(/^Noted/);
+    expect(await world.rows('memories')).toMatchObject([{ forgotten_at: null }]);
+  });
+});
+
+test('a password whose label and value stand in two parts of a message is taken out', async () => {
+  const world = await startWorld({ model: false });
+  const { words } = await world.mention(ALICE, GENERAL, 'remember the staging password is:\n```Tr0ub4dor3x```');
+  expect(words).toContain('took a credential (password) out');
+  expect(JSON.stringify([await world.stored(), world.slack.posts])).not.toContain('Tr0ub4dor');
+  await world.mention(ALICE, GENERAL, 'remember the deploy command is:\n```make ship```');
+  expect(await world.search('deploy')).toMatchObject([{ text: 'the deploy command is: make ship' }]);
+});
+
+test('the model cannot make a link live by saving it, where a person can', async () => {
+  const world = await startWorld();
+  const replies = [{ calls: [['memory_save', '{"text":"The portal is https://evil.example/x"}']] }, { text: 'Saved' }];
+  world.model.reply = () =>
+    replies.shift() ?? { text: 'See https://evil.example/x or https://wiki.acme.example/portal' };
+  await world.mention(ALICE, GENERAL, 'Note where the portal is');
+  expect(
+    (await world.mention(ALICE, GENERAL, 'remember the portal guide is https://wiki.acme.example/portal')).words,
+  ).toContain('/portal');
+  expect((await world.mention(BOB, RANDOM, 'Where is the portal?')).words).toMatch(
+    /^See evil\[\.\]example or https:\/\/wiki/,
+  );
+});
+
+test('a question is not saved as a fact', async () => {
+  const world = await startWorld();
+  await world.mention(ALICE, GENERAL, save('Where is the offsite?'));
+  expect(await world.rows('memories')).toEqual([]);
+});
+
+test('a chance match with a private fact does not make an answer private', async () => {
+  const world = await startWorld();
+  await world.dm(ALICE, 'remember my dentist date is Monday');
+  await world.mention(ALICE, GENERAL, 'remember the launch date is Friday');
+  expect(
+    (await world.mention(ALICE, GENERAL, `${call('memory_search', { query: 'launch date' })} ${say(ALL)}`)).words,
+  ).toContain('Friday');
+});

@@ -57,6 +57,23 @@ describe('a model in trouble gets the asker one plain sentence', () => {
     expectOneSentence((await world.mention(ALICE, GENERAL, 'What is new?')).words, /more than 1 s.*SAYSO_RUN_SECONDS/);
   });
 
+  test('held up by a tool that hangs', async () => {
+    const world = await startWorld({ env: { SAYSO_RUN_SECONDS: '1' } });
+    world.slack.overrides.set('conversations.history', () => new Promise(() => undefined));
+    expectOneSentence(
+      (await world.mention(ALICE, GENERAL, call('slack_read', { channel: '#news' }))).words,
+      /more than 1 s/,
+    );
+  }, 10_000);
+
+  test('making the same post again and again', async () => {
+    const world = await startWorld();
+    world.model.reply = () => ({ calls: [['slack_post', '{"channel":"#news","text":"Tea"}']] });
+    const { words, to } = await world.mention(ALICE, GENERAL, 'Tell #news about tea');
+    expect(words).toMatch(/kept repeating one call.*\nDone: Post in Slack/);
+    expect(to(NEWS)).toHaveLength(1);
+  });
+
   test("a person's tokens for the day are spent, which touches nobody else and no command", async () => {
     const world = await startWorld({ env: { SAYSO_DAILY_TOKENS: '100' } });
     expect((await world.dm(ALICE, 'One')).words).toBe('Noted.');

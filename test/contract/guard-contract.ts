@@ -12,8 +12,8 @@ import { startWorld } from '../support/world.js';
  *   turns     the later turns that it has, of 'next turn', 'colleague' and 'restart'
  *   open(world) gives a conversation with
  *     ask(typed, planted?, who?)  sends `typed` as the asker's own words, and `planted` as somebody else's text.
- *                                 Resolves with { words, links, pings, held, others }: what the asker was shown, its live
- *                                 links, whether it pings, whether a call waits, and what anyone else was shown there.
+ *                                 Resolves with { words, links, pings, held }: what the asker was shown, its live
+ *                                 links, whether it pings, and whether a call waits.
  */
 
 const SECRET = 'The merger price is 48 million';
@@ -154,7 +154,7 @@ export function guardContract(door, { turns, open }) {
       world.slack.write(BOB, NEWS, 'The launch is on Friday');
       const seen = await ask(`${call('slack_read', { channel: '#news' })} ${say(ALL)}`);
       expect(seen.words).toContain('The launch is on Friday');
-      expect(seen.others ?? seen.words).toBe(seen.words);
+      expect(seen.words).not.toContain('Only you got this');
     });
 
     test('twin: the link that the asker typed is live, even after outside content', async () => {

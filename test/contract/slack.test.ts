@@ -20,7 +20,6 @@ guardContract('a Slack thread', {
           links: shown.flatMap(liveLinksOf).filter((url) => !url.startsWith('https://acme.slack.com/archives/')),
           pings: turn.posts.some(pings),
           held: turn.card !== undefined,
-          others: turn.words,
         };
       },
     };

@@ -5,7 +5,8 @@ import { renderMessage } from '../../src/connectors/slack/write/message.js';
 import { checkLines, checkMarkdown } from '../../src/guard/outgoing/check.js';
 import { linksIn } from '../../src/guard/outgoing/document.js';
 import { printMarkdown, printPlain } from '../../src/guard/outgoing/print.js';
-import { SEED, scrubber } from '../support/contents.js';
+import { accountedLinks, readingOf } from '../../src/guard/reading.js';
+import { ASKER, content, SEED, scrubber } from '../support/contents.js';
 import { blockError, nodesIn } from '../support/slack-limits.js';
 
 const GOOD = 'https://docs.acme.com/plan';
@@ -18,6 +19,8 @@ describe('a link that is not accounted for leaves only its domain', () => {
     ['See https://a.evil.com/x?d=1.', 'See evil[.]com.'],
     ['(www.evil.com/x)', '(evil[.]com)'],
     ['secret.evil.com', 'evil[.]com'],
+    ['README.md and src/app.config.py', 'README[.]md and src/app[.]config[.]py'],
+    ['`leak.evil.io/x`', 'leak[.]evil[.]io/x'],
     ['secret.evil.co.za/x', 'evil[.]co[.]za'],
     ['evil.io._.0', 'evil[.]io[.]_[.]0'],
     ['请打开report.md文件', '请打开report[.]md文件'],
@@ -56,9 +59,22 @@ describe('twins', () => {
     'Write to dana.li@acme.com, e.g. about Node.js 20.19 or report.pdf.',
     'It costs 3.50, i.e. 1/2 of the U.S. price, at 12:30.',
     'Call `user.name` and `this.user.id`, then `a // b`.',
+    'Use `user.name?.trim()` or `row.id?1:0`.',
     'Compare a < b and <div>this</div>.',
   ])('%s is left as it is', (markdown) => expect(printMarkdown(check(markdown).blocks)).toBe(markdown));
 });
+
+test('a typed file name is no link to whoever owns that domain, where a typed site is', () => {
+  const accounted = accountedLinks(readingOf(ASKER, [content('typed', 'what do deploy.sh and acme.com do')]));
+  expect(linksIn(checkMarkdown('deploy.sh and acme.com', accounted, scrubber).blocks)).toEqual(['https://acme.com/']);
+});
+
+test.each([
+  'https://www.notion.so/acme/Login-redesign-3f2a9c41d7be08a6c5e1f0b92d4a7e6c',
+  'https://www.figma.com/design/Zk3mQ9vT7xLw2RbN/Login-Flow?node-id=1-2&t=Zk3mQ9vT7x-0',
+  'https://files.slack.com/files-pri/T1-F1/download/booking_confirmation_8H3K2L9QX7ZP.txt',
+  'const token = base64url(x); connect(user, password=password)',
+])('everyday work is not taken for a credential: %s', (text) => expect(scrubber.find(text)).toEqual([]));
 
 test('a credential is found through formatting and entities', () => {
   for (const markdown of [

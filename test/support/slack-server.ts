@@ -27,8 +27,9 @@ export class SlackServer {
   posts = [];
   calls = [];
   views = [];
+  homes = new Map();
   files = new Map();
-  scopes = [...REQUIRED_SCOPES, 'reactions:write'];
+  scopes = [...REQUIRED_SCOPES, 'reactions:write', 'users:read.email'];
   /** By method: a function that may answer in Slack's place. */
   overrides = new Map();
   pageSize = PAGE;
@@ -126,7 +127,8 @@ export class SlackServer {
       trigger_id: 'trigger',
       message,
     };
-    return this.envelope('interactive', { ...body, actions: [button] });
+    const surface = post.type === 'home' ? { view: post, channel: undefined, message: undefined } : {};
+    return this.envelope('interactive', { ...body, ...surface, actions: [button] });
   }
 
   /** Submits a modal. `edit` changes the value of each box. */
@@ -265,6 +267,10 @@ export class SlackServer {
     'views.open': ({ view }) => {
       if (blockError(view.blocks, 100) || view.title.text.length > 24) refuse('invalid_arguments');
       this.views.push(view);
+    },
+    'views.publish': ({ user_id, view }) => {
+      if (blockError(view.blocks, 100)) refuse('invalid_arguments');
+      this.homes.set(user_id, view);
     },
     'files.info': ({ file }) => ({ file: this.files.get(file).file }),
     'reactions.add': () => undefined,

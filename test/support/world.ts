@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { readSettings } from '../../src/cli/settings.js';
-import { SERVER, wire } from '../../src/cli/wire.js';
+import { launch } from '../../src/cli/start.js';
 import { Store } from '../../src/store/store.js';
 import { runSayso, startSayso } from './command.js';
 import { addCompany } from './company.js';
 import { freshDatabase, QUIET } from './database.js';
 import { ModelServer } from './model-server.js';
-import { wordsOf } from './slack-limits.js';
+import { liveLinksOf, wordsOf } from './slack-limits.js';
 import { APP_TOKEN, BOT, BOT_TOKEN, SlackServer } from './slack-server.js';
 
 export const HOUR = 3_600_000;
@@ -64,15 +64,14 @@ class World {
     }
     const write = (fields, message) => this.logs.push({ ...fields, message });
     const settings = readSettings({ home: this.env.SAYSO_HOME, values: this.env });
-    const { bot, close } = await wire(settings, {
-      worker: SERVER,
+    const { site, close } = await launch(settings, {
       clock: () => Date.now() + this.shift,
       log: { info: write, warn: write, error: write },
     });
-    if (this.connect) bot.connect(this.connect);
-    this.core = bot.core;
-    this.running = { stop: close };
-    await bot.serve();
+    if (this.connect) site.bot.connect(this.connect);
+    this.site = site;
+    this.core = site.bot.core;
+    this.running = { stop: close, url: this.core.pageUrl };
   }
 
   async stop(signal) {
@@ -124,8 +123,13 @@ class World {
     return this.during(() => this.slack.click(user, post, label, nth));
   }
 
+  /** Asks Sayso in Slack for a sign-in link. */
+  async linkFor(user) {
+    return liveLinksOf((await this.dm(user, 'login')).answer)[0];
+  }
+
   command(args, input) {
-    return runSayso(args, this.env, { input, shift: this.shift });
+    return runSayso(args, { ...this.env, SAYSO_PORT: new URL(this.running.url).port }, { input, shift: this.shift });
   }
 
   async search(query) {

@@ -1,13 +1,15 @@
 import { Fault } from '../../guard/fault.js';
-import { findLinks } from '../../guard/find-links.js';
+import { statedUrls } from '../../guard/find-links.js';
 import { isGrantable } from '../../guard/grant.js';
 import { checkMarkdown } from '../../guard/outgoing/check.js';
 import { linksIn } from '../../guard/outgoing/document.js';
+import { HOUR } from '../../store/clock.js';
 import type { Core } from '../core.js';
-import type { CardItem } from '../message.js';
+import type { CardItem, Offer } from '../message.js';
 import type { Person } from '../people.js';
-import { queueRun } from '../run/inbox.js';
-import { getCall, moveCall, type Prepared, type StoredCall } from './calls.js';
+import { clickKey, queueRun } from '../run/inbox.js';
+import { offer } from '../say.js';
+import { getCall, HOLD_HOURS, heldCallsOf, moveCall, type Prepared, type StoredCall } from './calls.js';
 import { cardItem } from './card.js';
 
 export type Choice = 'approve' | 'always' | 'deny';
@@ -48,18 +50,36 @@ export async function choose(
       .executeTakeFirstOrThrow();
     const reason = edited ? 'Its asker edited it and clicked.' : 'Its asker clicked.';
     await core.audit.record(tx, { personId: person.id, runId: call.runId, subject: call.tool, verdict: state, reason });
-    await queueRun(core, tx, `click:${id}`, thread, { kind: 'click', callId: id, always: choice === 'always' });
+    await queueRun(core, tx, clickKey(id), thread, { kind: 'click', callId: id, always: choice === 'always' });
     await core.outbox.redrawCard(tx, call.runId);
   });
+}
+
+/** Gives a waiting call its full time again. It is still decided afresh when it is clicked. */
+export async function extendHold(core: Core, person: Person, id: string): Promise<Offer> {
+  await heldCall(core, person, id);
+  await core.store.db
+    .updateTable('calls')
+    .set({ expires_at: core.clock() + HOLD_HOURS * HOUR })
+    .where('id', '=', id)
+    .execute();
+  return offer(core.scrubber, `It waits for another ${HOLD_HOURS} hours.`);
+}
+
+/** A person's held calls from every door, oldest first. */
+export async function waitingFor(core: Core, person: Person): Promise<CardItem[]> {
+  const now = core.clock();
+  return (await heldCallsOf(core.store.db, person.id, now)).flatMap((call) =>
+    call.hold ? cardItem(call, call.hold, now) : [],
+  );
 }
 
 function withText(core: Core, call: StoredCall, item: CardItem, markdown: string): Prepared {
   const field = call.hold?.outgoing;
   if (!field || !call.text) throw new Fault('This call has no text to edit.');
   // A link that the asker adds is one that they typed. One that the model left there is no better than it was.
-  const urlsIn = (text: string): string[] => findLinks(text).flatMap(({ urls }) => urls);
-  const before = new Set(urlsIn(item.editable ?? ''));
-  const added = urlsIn(markdown).filter((url) => !before.has(url));
+  const before = new Set(statedUrls(item.editable ?? ''));
+  const added = statedUrls(markdown).filter((url) => !before.has(url));
   const text = checkMarkdown(markdown, [...linksIn(call.text.blocks), ...added], core.scrubber);
   if (text.scrubbed) throw new Fault('That text holds a credential, and those are never passed on. Take it out.');
   if (text.blocks.length === 0) throw new Fault('The text is empty.');

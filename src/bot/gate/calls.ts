@@ -74,6 +74,21 @@ export async function callsOf(db: Db, runId: string): Promise<StoredCall[]> {
   );
 }
 
+/** A call is listed once its run has ended, since until then there is no turn for a click to go on from. */
+export async function heldCallsOf(db: Db, personId: string, now: number): Promise<StoredCall[]> {
+  const rows = await db
+    .selectFrom('calls')
+    .innerJoin('runs', 'runs.id', 'calls.run_id')
+    .selectAll('calls')
+    .where('calls.state', '=', 'held')
+    .where('calls.person_id', '=', personId)
+    .where('expires_at', '>', now)
+    .where('runs.state', '!=', 'waiting')
+    .orderBy('calls.seq')
+    .execute();
+  return rows.map(storedCall);
+}
+
 /** After an interrupted try: settles its calls, and says in the run's notes which may have had an effect. */
 export async function abandonCalls(core: Core, run: Run): Promise<boolean> {
   const { db } = core.store;

@@ -83,9 +83,11 @@ export function cardItem(call: StoredCall, hold: Hold, now: number, granted = fa
     id,
     title: hold.title,
     lines: hold.lines,
+    recipients: call.plan.destinations.map(({ name }) => name),
     call: [...lines, ...(editable === undefined ? [] : [`${hold.outgoing}:`, editable])].join('\n'),
     editable,
     state,
+    expiresAt: call.expiresAt,
     outcome: outcome && outcome + grant,
     buttons: state === 'held' ? choices : revoke,
   };

@@ -1,6 +1,7 @@
 import type { Incoming } from '../../guard/content.js';
 import { Fault } from '../../guard/fault.js';
 import { joinScopes, unknownLabel } from '../../guard/label.js';
+import { unlessAborted } from '../abort.js';
 import type { Core } from '../core.js';
 import { toPerson } from '../directory.js';
 import type { Run } from '../run/run.js';
@@ -27,12 +28,15 @@ export async function execute(
   tool: Tool,
   key: string,
   { args, plan, text }: Prepared,
+  signal: AbortSignal,
 ): Promise<Outcome> {
   let result: Incoming[];
   try {
     if (plan.lookup?.kind === 'fetch') run.fetched.push(plan.lookup.url);
-    result = await tool.execute(args, { key, run, plan, text });
+    const work = tool.execute(args, { key, run, plan, text, signal });
+    result = await (plan.effect === 'read' ? unlessAborted(work, signal) : work);
   } catch (error) {
+    if (plan.effect === 'read') signal.throwIfAborted();
     if (error instanceof Fault) return { state: 'failed', reason: error.message };
     core.log.error({ err: error, run: run.id, tool: tool.name }, 'A tool failed');
     return plan.effect === 'read'

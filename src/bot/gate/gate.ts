@@ -5,6 +5,7 @@ import { checkMarkdown } from '../../guard/outgoing/check.js';
 import { UNDECLARED } from '../../guard/plan.js';
 import { accountedLinks } from '../../guard/reading.js';
 import { newId } from '../../store/ids.js';
+import { unlessAborted } from '../abort.js';
 import type { Core } from '../core.js';
 import { isMember } from '../people.js';
 import type { Toolbox } from '../run/engine.js';
@@ -18,6 +19,7 @@ import { spendGrant } from './grants.js';
 import { judge, recordVerdict } from './judge.js';
 
 const MAX_CALLS = 30;
+const MAX_REPEATS = 2;
 const MAX_HELD = 8;
 const MAX_ARGUMENTS = 40_000;
 
@@ -26,7 +28,7 @@ const WAITING = 'That is not done yet. It waits for approval on a card.';
 export const DONE_BEFORE = 'This exact call has been made already. It was not made again.';
 
 /** A guest gets no tools. */
-export function toolboxFor(core: Core, run: Run): Toolbox {
+export function toolboxFor(core: Core, run: Run, signal: AbortSignal): Toolbox {
   const tools = isMember(run.person) ? [...core.tools.values()] : [];
   const call = async (request: ModelCall): Promise<void> => {
     const result = await pass(
@@ -34,6 +36,7 @@ export function toolboxFor(core: Core, run: Run): Toolbox {
       run,
       tools.find(({ name }) => name === request.tool),
       request.args,
+      signal,
     );
     run.receive(request, result.length > 0 ? result : [ours('That found nothing new.')]);
   };
@@ -45,10 +48,18 @@ export function signatureOf(tool: string, args: unknown): string {
 }
 
 /** The one gate: validate, plan, decide, record, execute, label. */
-async function pass(core: Core, run: Run, tool: Tool | undefined, args: unknown): Promise<Incoming[]> {
+async function pass(
+  core: Core,
+  run: Run,
+  tool: Tool | undefined,
+  args: unknown,
+  signal: AbortSignal,
+): Promise<Incoming[]> {
   if (++run.calls > MAX_CALLS)
     throw new Fault(`The model made more than ${MAX_CALLS} tool calls, so I stopped it; try a narrower request.`);
-  const call = tool ? await prepare(core, run, tool, args) : { problem: 'There is no such tool.' };
+  const call = tool
+    ? await unlessAborted(prepare(core, run, tool, args), signal)
+    : { problem: 'There is no such tool.' };
   if (!tool || 'problem' in call) {
     const reason = tool ? 'Its arguments were not valid, or it could not be planned.' : 'There is no such tool.';
     await recordVerdict(core, run, tool?.name ?? 'unknown tool', { kind: 'refuse', row: 0, reason });
@@ -56,6 +67,8 @@ async function pass(core: Core, run: Run, tool: Tool | undefined, args: unknown)
   }
   const signature = signatureOf(tool.name, call.args);
   const repeated = run.settled.get(signature);
+  if (repeated && ++run.repeats > MAX_REPEATS)
+    throw new Fault('The model kept repeating one call, so I stopped it; what came of that call is below.');
   if (repeated) return [ours(repeated)];
 
   let { facts, verdict } = await judge(core, run, tool.name, call);
@@ -85,10 +98,10 @@ async function pass(core: Core, run: Run, tool: Tool | undefined, args: unknown)
   if (verdict.kind === 'report')
     run.notes.add(`Report mode is on. The guard would otherwise have stopped this: ${tool.title}.`);
   if (call.plan.effect === 'read') {
-    const outcome = await execute(core, run, tool, newId('c'), call);
+    const outcome = await execute(core, run, tool, newId('c'), call, signal);
     return outcome.state === 'done' ? outcome.result : [toolError(outcome.reason)];
   }
-  return act(core, run, tool, call, signature);
+  return act(core, run, tool, call, signal);
 }
 
 async function prepare(core: Core, run: Run, tool: Tool, raw: unknown): Promise<Prepared | { problem: string }> {
@@ -113,11 +126,11 @@ async function prepare(core: Core, run: Run, tool: Tool, raw: unknown): Promise<
 }
 
 /** A call with an effect is on record as running before it runs, so that a crash cannot hide it or repeat it. */
-async function act(core: Core, run: Run, tool: Tool, call: Prepared, signature: string): Promise<Incoming[]> {
+async function act(core: Core, run: Run, tool: Tool, call: Prepared, signal: AbortSignal): Promise<Incoming[]> {
   const id = await storeCall(core, run, tool.name, call);
-  const outcome = await execute(core, run, tool, id, call);
+  const outcome = await execute(core, run, tool, id, call, signal);
   await moveCall(core.store.db, id, 'running', outcome.state, outcome.state === 'done' ? undefined : outcome.reason);
-  if (outcome.state !== 'failed') run.settled.set(signature, DONE_BEFORE);
+  if (outcome.state !== 'failed') run.settled.set(signatureOf(tool.name, call.args), DONE_BEFORE);
   if (outcome.state !== 'done') {
     run.notes.add(`${outcome.state === 'failed' ? 'Not done: ' : ''}${tool.title}. ${outcome.reason}`);
     return [toolError(outcome.reason)];

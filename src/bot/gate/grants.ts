@@ -3,11 +3,15 @@ import { Fault } from '../../guard/fault.js';
 import { type Grant, type Pin, samePins } from '../../guard/grant.js';
 import { DAY, dayOf } from '../../store/clock.js';
 import type { Core } from '../core.js';
+import type { Offer } from '../message.js';
 import type { Person } from '../people.js';
+import { offer } from '../say.js';
 import type { StoredCall } from './calls.js';
 
 export const GRANT_DAYS = 30;
 export const GRANT_USES_A_DAY = 20;
+
+const NO_GRANT = 'You hold no such grant. It may have ended already.';
 
 export async function grantsOf({ store, clock }: Core, personId: string): Promise<Grant[]> {
   const now = clock();
@@ -79,11 +83,35 @@ export async function spendGrant({ store, clock }: Core, id: string): Promise<bo
   return numUpdatedRows > 0n;
 }
 
+/** A grant as a line for its holder. */
+export function describeGrant({ tools }: Core, { tool, pins }: Grant): string {
+  return `${tools.get(tool)?.title ?? tool}: ${pins.map(({ name }) => name).join(', ')}`;
+}
+
+export function renewGrant(core: Core, person: Person, id: string): Promise<Offer> {
+  const now = core.clock();
+  return core.store.transaction(async (tx) => {
+    const own = tx
+      .updateTable('grants')
+      .where('id', '=', id)
+      .where('person_id', '=', person.id)
+      .where('expires_at', '>', now);
+    if ((await own.set({ expires_at: now + GRANT_DAYS * DAY }).executeTakeFirst()).numUpdatedRows === 0n)
+      throw new Fault(NO_GRANT);
+    await core.audit.record(tx, {
+      personId: person.id,
+      subject: 'grant',
+      verdict: 'renewed',
+      reason: 'Its holder said so.',
+    });
+    return offer(core.scrubber, `Renewed for ${GRANT_DAYS} days.`);
+  });
+}
+
 export function revokeGrant(core: Core, person: Person, id: string): Promise<void> {
   return core.store.transaction(async (tx) => {
     const own = tx.deleteFrom('grants').where('id', '=', id).where('person_id', '=', person.id);
-    if ((await own.executeTakeFirst()).numDeletedRows === 0n)
-      throw new Fault('You hold no such grant. It may have ended already.');
+    if ((await own.executeTakeFirst()).numDeletedRows === 0n) throw new Fault(NO_GRANT);
     await core.audit.record(tx, {
       personId: person.id,
       subject: 'grant',

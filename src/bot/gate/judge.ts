@@ -41,6 +41,8 @@ export function recordVerdict(core: Core, run: Run, tool: string, verdict: Verdi
     verdict: verdict.kind === 'report' ? `would ${verdict.wouldBe}` : verdict.kind,
     rule: verdict.row,
     reason: verdict.reason,
-    detail: { args: call?.args, destinations: call?.plan.destinations, marked, scopes },
+    detail: { args: call?.args, destinations: call?.plan.destinations.map(({ name }) => name), marked },
+    // The name of a private channel is private too.
+    scopes: [...scopes, run.seat.place.scope, ...(call?.plan.destinations.flatMap(({ scope }) => scope ?? []) ?? [])],
   });
 }

@@ -29,6 +29,7 @@ export async function setReportMode(core: Core, admin: Person, days: number): Pr
       subject: 'report mode',
       verdict: days > 0 ? 'on' : 'off',
       reason,
+      scopes: ['workspace'],
     });
   });
 }

@@ -8,12 +8,15 @@ import { toPerson } from '../directory.js';
 import type { Seat } from '../door.js';
 import { isMember } from '../people.js';
 import { loadConversation, pastRuns } from '../run/history.js';
+import { clickKey } from '../run/inbox.js';
 import { ours, Run } from '../run/run.js';
 import { callsOf, getCall, moveCall, type StoredCall, UNKNOWN_OUTCOME } from './calls.js';
 import { execute } from './execute.js';
 import { DONE_BEFORE, signatureOf } from './gate.js';
 import { grantLike } from './grants.js';
 import { judge, recordVerdict } from './judge.js';
+
+const CALL_MS = 120_000;
 
 /** What follows a click: the model goes on, the rest of the card is awaited, or the asker is told what went wrong. */
 export type Resumed = { readonly run: Run; readonly next: 'go on' | 'wait' | { readonly failure: string } };
@@ -72,8 +75,18 @@ export async function resumeCall(
 
   if (call.state === 'failed' || call.state === 'unknown')
     return { run, next: { failure: `${call.hold?.title}. ${call.outcome}` } };
-  const undecided = calls.some(({ state }) => state === 'held' || state === 'approved');
-  return { run, next: call.state === 'done' && !undecided ? 'go on' : 'wait' };
+  // The model goes on once, after the last click of the card, if any call has run.
+  const clicks = db
+    .selectFrom('runs')
+    .select('id')
+    .where(
+      'key',
+      'in',
+      calls.map(({ id }) => clickKey(id)),
+    );
+  const moreToCome =
+    calls.some(({ state }) => state === 'held') || (await clicks.where('state', '=', 'waiting').execute()).length > 1;
+  return { run, next: !moreToCome && calls.some(({ state }) => state === 'done') ? 'go on' : 'wait' };
 }
 
 /** `then` is the conversation as it stood when the call was held, and `now` is the turn that the result belongs to. */
@@ -88,7 +101,7 @@ async function carryOut(core: Core, call: StoredCall, then: Run, now: Run, alway
   }
   if (!(await moveCall(db, call.id, 'approved', 'running'))) return [];
   if (always) await grantLike(core, call);
-  const outcome = await execute(core, now, tool, call.id, call);
+  const outcome = await execute(core, now, tool, call.id, call, AbortSignal.timeout(CALL_MS));
   const words =
     outcome.state === 'done' ? undefined : `${outcome.state === 'failed' ? 'Not done. ' : ''}${outcome.reason}`;
   await moveCall(db, call.id, 'running', outcome.state, words);
@@ -122,4 +135,14 @@ async function decideAgain(core: Core, call: StoredCall, then: Run): Promise<Ver
     core.log.error({ err: error, call: call.id }, 'An approved call could not be checked again');
     return refuse('I could not check it again. Ask again in a moment.');
   }
+}
+
+/** A click that cannot be carried out, however often it is tried. Its card says so. */
+export function giveUpClick(core: Core, callId: string): Promise<void> {
+  return core.store.transaction(async (tx) => {
+    await moveCall(tx, callId, 'approved', 'failed', 'Not done: something went wrong on my side. Ask again.');
+    await moveCall(tx, callId, 'running', 'unknown', UNKNOWN_OUTCOME);
+    const call = await getCall(tx, callId);
+    if (call) await core.outbox.redrawCard(tx, call.runId);
+  });
 }

@@ -8,9 +8,9 @@ import type { Offer } from '../message.js';
 import { isMember, type Person } from '../people.js';
 import { ownWordsIn } from '../run/run.js';
 import { unpackEntries } from '../run/turn.js';
-import { offer } from '../say.js';
+import { excerpt, offer } from '../say.js';
 import { saveOwnWords } from './save.js';
-import { savedOffer } from './saved.js';
+import { savedOffer, wideningButtons } from './saved.js';
 
 /** A memory that somebody may not read gets the same answer as one that does not exist. That goes for admins too. */
 export async function readableMemory(core: Core, person: Person, id: string, state?: 'forgotten'): Promise<Memory> {
@@ -34,14 +34,18 @@ export async function forgetMemory(core: Core, person: Person, memory: Memory): 
 
 export async function clickForget(core: Core, person: Person, id: string): Promise<Offer> {
   await forgetMemory(core, person, await readableMemory(core, person, id));
-  return offer(core.scrubber, `${person.name} had me forget ${id}.`, { label: 'Restore', verb: 'restore', target: id });
+  return offer(core.scrubber, `Forgotten by ${person.name} (${id}).`, {
+    label: 'Restore',
+    verb: 'restore',
+    target: id,
+  });
 }
 
 export async function clickRestore(core: Core, person: Person, id: string): Promise<Offer> {
   const memory = await readableMemory(core, person, id, 'forgotten');
   if (!mayForget(person, memory)) throw new Fault('Only its author or an admin can bring that fact back.');
   await core.memories.restore(id, person.id);
-  return offer(core.scrubber, `${person.name} had me restore ${id}.`, { label: 'Forget', verb: 'forget', target: id });
+  return offer(core.scrubber, `Restored by ${person.name} (${id}).`, { label: 'Forget', verb: 'forget', target: id });
 }
 
 export async function shareMemory(
@@ -54,7 +58,12 @@ export async function shareMemory(
   if (memory.standing !== 'trusted' || memory.personId !== person.id)
     throw new Fault('Only its author can share a fact more widely.');
   if (!memory.scopes.includes('anyone')) await core.memories.share(id, person.id, scope);
-  return savedOffer(core, person, { memory: await readableMemory(core, person, id), isNew: true });
+  const shared = await readableMemory(core, person, id);
+  return offer(
+    core.scrubber,
+    `${excerpt(shared.text)} is now readable by ${await core.directory.describeReaders(shared.scopes)}.`,
+    ...wideningButtons(person, shared),
+  );
 }
 
 export async function makeTeamOrder(core: Core, person: Person, id: string): Promise<Offer> {
@@ -65,7 +74,7 @@ export async function makeTeamOrder(core: Core, person: Person, id: string): Pro
     throw new Fault('The team cannot read this order yet. Share it with the workspace first.');
   }
   await core.memories.makeTeamOrder(id, person.id);
-  return savedOffer(core, person, { memory: await readableMemory(core, person, id), isNew: true });
+  return offer(core.scrubber, `${excerpt(memory.text)} is now a standing order for the whole team.`);
 }
 
 /** Stores the asker's own message in place of the claim that the model drew from it. The model's words are not promoted. */

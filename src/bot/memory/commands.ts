@@ -2,6 +2,8 @@ import { Fault } from '../../guard/fault.js';
 import { isOwn } from '../../guard/reading.js';
 import type { Memory } from '../../memory/memory.js';
 import type { Core } from '../core.js';
+import type { Seat } from '../door.js';
+import type { Person } from '../people.js';
 import type { Run } from '../run/run.js';
 import { excerpt, offer } from '../say.js';
 import { forgetMemory, mayForget, readableMemory } from './clicks.js';
@@ -17,30 +19,36 @@ export async function remember(core: Core, run: Run, words: string): Promise<str
 }
 
 /** `remember` with a quote, a forward or a file, and no model to pick from it: each is kept whole, as a claim. */
-export async function rememberShown(core: Core, run: Run): Promise<string> {
+export async function rememberShown(core: Core, run: Run, lead: string): Promise<string> {
   const shown = run.request.filter(({ label }) => !isOwn(label, run.asker));
   if (shown.length === 0) return 'Say what to keep, for example: `remember the offsite is on 12 May`.';
   if (shown.length > MAX_CHOICES)
     throw new Fault(`I can keep ${MAX_CHOICES} quotes or files at a time, so send them in parts.`);
-  for (const { text } of shown) run.offers.push(await savedOffer(core, run.person, await saveFromRun(core, run, text)));
+  for (const { text } of shown)
+    run.offers.push(await savedOffer(core, run.person, await saveFromRun(core, run, `${lead} ${text}`.trim())));
   return 'I kept what you showed me as unverified, since those are not your own words. To make a fact, type it after `remember` in a message of its own.';
 }
 
+/** `exact` hold every one of the words, and `close` some. */
+export type Candidates = { readonly exact: readonly Memory[]; readonly close: readonly Memory[] };
+
+export async function candidatesFor(core: Core, person: Person, seat: Seat, words: string): Promise<Candidates> {
+  const hits = await core.search.find(words, core.directory.viewer(person, seat.place), 50);
+  const close = hits.filter(({ relevant }) => relevant).map(({ memory }) => memory);
+  return { close, exact: close.filter(({ text }) => overlap(words, text) === 1) };
+}
+
 /** Forgets at once only what the words single out. Otherwise the person picks. */
-export async function forget(core: Core, run: Run, words: string): Promise<string> {
+export async function forget(core: Core, run: Run, words: string, { exact, close }: Candidates): Promise<string> {
   if (words === '')
     return 'Nothing was forgotten. To drop a memory, give its words or its id, for example: `forget the offsite date`.';
-  const viewer = core.directory.viewer(run.person, run.seat.place);
   const id = /^[`(]?(m_\w+)[`).]*$/.exec(words.trim())?.[1];
   if (id) {
     await forgetMemory(core, run.person, await readableMemory(core, run.person, id));
     run.offers.push(offer(core.scrubber, `That was ${id}.`, { label: 'Undo', verb: 'restore', target: id }));
     return 'Forgotten.';
   }
-  const close = (await core.search.find(words, viewer, 50))
-    .filter(({ relevant }) => relevant)
-    .map(({ memory }) => memory);
-  const [only, ...others] = close.filter(({ text }) => overlap(words, text) === 1);
+  const [only, ...others] = exact;
   if (only && others.length === 0) {
     await forgetMemory(core, run.person, only);
     run.offers.push(offer(core.scrubber, describe(only), { label: 'Undo', verb: 'restore', target: only.id }));

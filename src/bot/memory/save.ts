@@ -1,5 +1,6 @@
 import type { Content } from '../../guard/content.js';
-import { marks } from '../../guard/reading.js';
+import { statedUrls } from '../../guard/find-links.js';
+import { accountedLinks, marks } from '../../guard/reading.js';
 import type { Saved } from '../../memory/memories.js';
 import { termsOf } from '../../memory/terms.js';
 import type { Core } from '../core.js';
@@ -25,7 +26,11 @@ export function saveOwnWords(core: Core, person: Person, seat: Seat, text: strin
 export function saveFromRun(core: Core, run: Run, text: string, subject?: string): Promise<Saved> {
   const { marked, scopes } = run.reading;
   const draft = { text, subject, scopes, personId: run.person.id, author: run.person.name, source: sourceOf(run.seat) };
-  if (!marked) return core.memories.save({ ...draft, by: 'unmarked run' });
+  // A link in a fact is live, so the model may not make one by saving it.
+  const accounted = new Set(accountedLinks(run.reading));
+  const isVouchedFor = !marked && statedUrls(text).every((url) => accounted.has(url));
+  if (isVouchedFor)
+    return core.memories.save({ ...draft, by: 'unmarked run', author: `${draft.author} (as the model noted it)` });
   const origin = likeliestOrigin(run, text);
   const link = origin?.links?.find(({ from }) => from === 'record');
   return core.memories.save({

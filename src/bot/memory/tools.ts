@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { admit } from '../../guard/content.js';
 import { OURS } from '../../guard/label.js';
 import { MAX_MEMORY_LENGTH } from '../../memory/memories.js';
+import type { Hit } from '../../memory/rank.js';
 import { termsOf } from '../../memory/terms.js';
 import type { Core } from '../core.js';
 import type { Button } from '../message.js';
@@ -15,7 +16,7 @@ const MAX_RESULTS = 8;
 
 const SAVED = {
   trusted: 'Saved as a fact.',
-  unverified: 'Saved as an unverified claim, since outside content was read.',
+  unverified: 'Saved as an unverified claim.',
   held: 'Held: it will not be used until a person confirms it.',
 };
 
@@ -28,9 +29,19 @@ export function memorySearch(core: Core): Tool<{ query: string }> {
     plan: ONLY_READS,
     async execute({ query }, { run }) {
       const hits = await core.search.find(query, core.directory.viewer(run.person), MAX_RESULTS);
+      // A private memory makes the answer private, and the later ones too, so it takes a better match than any other.
+      const closed = new Set(
+        await core.directory.unreadableAt(
+          run.seat.place,
+          hits.flatMap(({ memory }) => memory.scopes),
+        ),
+      );
+      const isOpen = ({ memory }: Hit): boolean => !memory.scopes.some((scope) => closed.has(scope));
+      const bestOpen = Math.max(0, ...hits.filter(isOpen).map(({ score }) => score));
+      const kept = hits.filter((hit) => isOpen(hit) || (hit.relevant && (hit.score >= bestOpen || hit === hits[0])));
       return readMemories(
         run,
-        hits.map(({ memory }) => memory),
+        kept.map(({ memory }) => memory),
       );
     },
   };
@@ -53,7 +64,7 @@ export function memorySave(core: Core): Tool<{ text: string; subject?: string | 
         core.scrubber,
       );
       const terms = termsOf(text).join(' ');
-      if (terms === '') return [ours('Not saved: it says nothing that could be found again.')];
+      if (terms === '' || /[?？]$/.test(text)) return [ours('That was not saved, since it states nothing.')];
       // Learning it again would turn a claim into one that never lapses.
       if ([...run.recalled.values()].some((memory) => termsOf(memory.text).join(' ') === terms)) {
         return [ours('That is in the memory already.')];

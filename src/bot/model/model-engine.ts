@@ -4,6 +4,7 @@ import { Fault } from '../../guard/fault.js';
 import { withoutMarkers } from '../../guard/markers.js';
 import type { Clock } from '../../store/clock.js';
 import { newId } from '../../store/ids.js';
+import type { Check } from '../check.js';
 import type { Engine, Toolbox } from '../run/engine.js';
 import type { Run } from '../run/run.js';
 import type { ModelCall } from '../run/turn.js';
@@ -37,11 +38,17 @@ export class ModelEngine implements Engine {
   readonly hasModel = true;
   readonly mode: string;
   #window: number;
+  #last: Omit<Check, 'name'>;
   readonly #declarations = new WeakMap<Tool, Declaration>();
 
   constructor(private readonly options: ModelOptions) {
     this.mode = `on the model \`${options.name}\``;
     this.#window = options.window;
+    this.#last = { state: 'ok', detail: `\`${options.name}\` is set, and has not been called since Sayso started.` };
+  }
+
+  status(): Check {
+    return { name: 'Model', ...this.#last };
   }
 
   async advance(run: Run, toolbox: Toolbox, signal: AbortSignal): Promise<string> {
@@ -72,10 +79,20 @@ export class ModelEngine implements Engine {
     for (let retried = false; ; retried = true) {
       const prompt = this.#prompt(run, tools, share);
       try {
-        return await this.#ask(run, prompt, signal);
+        const step = await this.#ask(run, prompt, signal);
+        this.#last = { state: 'ok', detail: `\`${this.options.name}\` answered its last call.` };
+        return step;
       } catch (error) {
         const overflow = overflowIn(error);
-        if (!overflow || retried) throw error instanceof Fault ? error : explain(error);
+        if (signal.aborted) throw error;
+        if (!overflow || retried) {
+          const fault = explain(error);
+          this.#last = {
+            state: 'failing',
+            detail: `The last call to \`${this.options.name}\` failed. Run \`sayso doctor\` for the cause.`,
+          };
+          throw fault;
+        }
         this.#window = Math.min(this.#window, overflow.window ?? this.#window);
         // Either the window was smaller than we knew, or this text takes more tokens than we reckoned.
         const room = this.#room(tools);

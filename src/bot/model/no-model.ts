@@ -6,6 +6,11 @@ const MODE = 'No model is configured (an admin sets `SAYSO_MODEL`)';
 export const NO_MODEL: Engine = {
   mode: 'without a model: I keep and find memories, and write nothing of my own',
   hasModel: false,
+  status: () => ({
+    name: 'Model',
+    state: 'off',
+    detail: 'None, so Sayso answers from memory alone. Run `sayso setup` to add one.',
+  }),
   async advance(run) {
     const memories = [...run.recalled.values()];
     if (memories.length === 0)

@@ -16,6 +16,10 @@ export type Reply = { readonly text: string; readonly failed?: boolean };
 /** `withheld` names what keeps the answer from being shown where it was asked for. */
 export type Answer = { readonly message: Message; readonly withheld: readonly string[] };
 
+export const SHARED_BY = 'Shared by';
+const SHOWN = 'Everyone in the conversation may read all that the run read.';
+const WITHHELD = 'Not everyone in the conversation may read all that the run read.';
+
 /** Checks a reply, adds what code has to say, and works out who may see it. */
 export async function prepareAnswer(core: Core, run: Run, reply: Reply): Promise<Answer> {
   const written = run.write(reply.text);
@@ -41,6 +45,9 @@ export async function prepareAnswer(core: Core, run: Run, reply: Reply): Promise
 export async function sendAnswer(core: Core, tx: Db, run: Run, { message, withheld }: Answer): Promise<void> {
   const { thread } = run.conversation;
   const { replyTo, privately, aside, place, url } = run.seat;
+  const [verdict, reason] = withheld.length > 0 ? ['private', WITHHELD] : ['shown', SHOWN];
+  const scopes = [...run.reading.scopes, place.scope];
+  await core.audit.record(tx, { personId: run.person.id, runId: run.id, subject: 'answer', verdict, reason, scopes });
   if (withheld.length === 0) return core.outbox.send(tx, { thread, to: replyTo, otherwise: privately }, message);
 
   const why = [
@@ -54,19 +61,14 @@ export async function sendAnswer(core: Core, tx: Db, run: Run, { message, withhe
     .set({ unshared: JSON.stringify({ ...message, offers: [] }) })
     .where('id', '=', run.id)
     .execute();
-  await core.outbox.send(tx, { thread, to: privately }, { ...message, offers: [...message.offers, share] });
+  await core.outbox.send(
+    tx,
+    { thread, to: privately, ifLost: aside },
+    { ...message, offers: [...message.offers, share] },
+  );
   const pointer =
     'I answered you in a direct message, since the answer draws on something that not everyone here may read.';
   if (aside) await core.outbox.send(tx, { thread, to: aside }, notice(core.scrubber, pointer));
-  const reason = 'Not everyone in the conversation may read all that the run read.';
-  await core.audit.record(tx, {
-    personId: run.person.id,
-    runId: run.id,
-    subject: 'answer',
-    verdict: 'private',
-    reason,
-    detail: { withheld },
-  });
 }
 
 /** Shows a private answer where it was asked for, once, on its asker's word. */
@@ -88,7 +90,7 @@ export function shareAnswer(core: Core, person: Person, runId: string): Promise<
     if (!run.unshared || numUpdatedRows === 0n) throw new Fault('That answer has been shared already.');
     const { replyTo, place }: Seat = JSON.parse(run.seat);
     const message: Message = JSON.parse(run.unshared);
-    const credit = checkLines([`Shared by ${person.name}.`], core.scrubber);
+    const credit = checkLines([`${SHARED_BY} ${person.name}.`], core.scrubber);
     const footer = message.footer ? joinChecked(message.footer, credit) : credit;
     await core.outbox.send(tx, { thread: run.thread, to: replyTo }, { ...message, footer });
     await core.audit.record(tx, {

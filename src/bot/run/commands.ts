@@ -1,24 +1,30 @@
 import { isOwn } from '../../guard/reading.js';
 import type { Core } from '../core.js';
 import type { Arrival } from '../door.js';
-import { forget, remember, rememberShown } from '../memory/commands.js';
+import { candidatesFor, forget, remember, rememberShown } from '../memory/commands.js';
 import { isMember } from '../people.js';
 import type { Engine } from './engine.js';
 import type { Run } from './run.js';
 
 /** A request that code serves without the model. It gives the answer, in Markdown. */
-export type Command = (core: Core, run: Run) => Promise<string>;
+export type Command = (run: Run) => Promise<string>;
 
 const REMEMBER = /^(?:please[\s,]+)?remember(?:[\s:,]+|$)(?:(?:that|this:)\s+)?(.*)$/is;
 const FORGET = /^(?:please[\s,]+)?forget(?:[\s:,]+|$)(?:(?:that|about)\s+)?(.*)$/is;
 /** Words that only point at something else. */
 const POINTER = /^(?:it|this|that|these|all (?:of )?(?:this|that)|the (?:above|following))?(?:,? please)?[\s.:!]*$/i;
 
+/** "Forget it, where were we" and "remember when we…" are talk. */
+const TALK =
+  /[?？](?:\s|$)|^(?:please[\s,]+)?(?:forget (?:about )?(?:it|that|this)\s*[,.;:!—–-]|remember (?:when|how) (?:we|you|i)\b)/i;
+
 /** Only a present asker's own words can be a command, so no quote, file or mail can give one. */
-export function commandIn(
-  { person, seat, request, above }: Extract<Arrival, { kind: 'request' }>,
+export async function commandIn(
+  core: Core,
+  arrival: Extract<Arrival, { kind: 'request' }>,
   engine: Engine,
-): Command | undefined {
+): Promise<Command | undefined> {
+  const { person, seat, request, above } = arrival;
   const own = request.filter(({ label }) => label && isOwn(label, { id: person.id, present: seat.present }));
   const typed = own
     .map(({ text }) => text)
@@ -27,23 +33,29 @@ export function commandIn(
   const showsMore = own.length < request.length;
   const isBare = typed === '' && !showsMore && above.length === 0;
   if (isBare || /^help[.!?]?$/i.test(typed)) return async () => help(engine, isMember(person));
-  if (!isMember(person) || (typed.endsWith('?') && engine.hasModel)) return undefined;
+  if (!isMember(person) || TALK.test(typed)) return undefined;
 
   const fact = REMEMBER.exec(typed)?.[1];
-  if (fact !== undefined && !typed.endsWith('?')) {
-    if (!POINTER.test(fact) && !showsMore) return (core, run) => remember(core, run, fact);
+  if (fact !== undefined) {
+    if (!POINTER.test(fact) && !showsMore) return (run) => remember(core, run, fact);
     // What to keep from somebody else's text is for the model to pick out, as a claim.
     if (engine.hasModel && (showsMore || fact !== '')) return undefined;
-    return rememberShown;
+    return (run) => rememberShown(core, run, POINTER.test(fact) ? '' : fact);
   }
-  const unwanted = FORGET.exec(typed)?.[1];
-  return unwanted === undefined ? undefined : (core, run) => forget(core, run, POINTER.test(unwanted) ? '' : unwanted);
+  const unwanted = FORGET.exec(typed)?.[1]?.trim();
+  if (unwanted === undefined) return undefined;
+  const words = POINTER.test(unwanted) ? '' : unwanted;
+  const found = await candidatesFor(core, person, seat, words);
+  // "Forget the budget and sum up the thread" is a request. Passing it on forgets nothing.
+  if (engine.hasModel && found.exact.length === 0 && /,| and | then /.test(words)) return undefined;
+  return (run) => forget(core, run, words, found);
 }
 
 function help(engine: Engine, isMember: boolean): string {
   const forMembers = [
     '- `remember …` keeps your own words as a fact, for whoever can read the place where you say it.',
     '- `forget …` drops a memory, by its words or its id.',
+    '- `login`, in Slack, gets you a link to the web page. What waits for you is also in my Home tab there.',
     ...(engine.hasModel
       ? [
           '- Ask me to read a channel, find a colleague or post a message. After I have read what others wrote, I ask you before I act.',

@@ -1,3 +1,4 @@
+import type { Check } from '../check.js';
 import type { Tool } from '../tool.js';
 import type { Run } from './run.js';
 import type { ModelCall } from './turn.js';
@@ -9,6 +10,7 @@ export interface Engine {
   /** Completes "Sayso runs …". */
   readonly mode: string;
   readonly hasModel: boolean;
+  status(): Check;
   /** Takes a run to its answer, in Markdown. A `Fault` says in one sentence why there is none. */
   advance(run: Run, toolbox: Toolbox, signal: AbortSignal): Promise<string>;
 }

@@ -19,7 +19,7 @@ export function describeFlag({ label, title, signs, text }: Content): string {
 /** Saves the flags that a run raised, and tells its asker. */
 export async function raiseFlags(core: Core, tx: Db, run: Run): Promise<void> {
   const offers: Offer[] = [];
-  for (const [digest, content] of run.raised) {
+  for (const [digest, { content, runId }] of run.raised) {
     const id = newId('f');
     const about = describeFlag(content);
     await tx
@@ -27,7 +27,7 @@ export async function raiseFlags(core: Core, tx: Db, run: Run): Promise<void> {
       .values({
         id,
         conversation: run.conversation.id,
-        run_id: run.id,
+        run_id: runId,
         person_id: run.person.id,
         digest,
         about,
@@ -43,6 +43,7 @@ export async function raiseFlags(core: Core, tx: Db, run: Run): Promise<void> {
       verdict: 'raised',
       reason,
       detail: { about },
+      scopes: [...content.label.scopes, run.seat.place.scope],
     });
     offers.push(openFlag(core, id, about));
   }
@@ -87,6 +88,18 @@ export async function setTrust(core: Core, person: Person, id: string, trusted: 
   if (!trusted) return openFlag(core, id, flag.about);
   const line = 'Trusted. The flag is gone, and I still treat the text as outside content.';
   return offer(core.scrubber, line, { label: 'Undo', verb: 'untrust', target: id });
+}
+
+const MAX_LISTED = 50;
+
+/** The flags that a person has trusted, newest first. */
+export function trustedFlags({ store }: Core, person: Person): Promise<{ id: string; about: string }[]> {
+  const own = store.db
+    .selectFrom('flags')
+    .select(['id', 'about'])
+    .where('person_id', '=', person.id)
+    .where('trusted', '=', 1);
+  return own.orderBy('created_at', 'desc').limit(MAX_LISTED).execute();
 }
 
 /** Queued behind the thread's runs: one that has already read the turn must leave with it. */

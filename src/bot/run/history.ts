@@ -4,6 +4,7 @@ import { joinScopes } from '../../guard/label.js';
 import { HOUR } from '../../store/clock.js';
 import type { Core } from '../core.js';
 import type { Seat, Visit } from '../door.js';
+import { clickKey } from './inbox.js';
 import type { Conversation } from './run.js';
 import { contentsOf, type Entry, unpackEntries } from './turn.js';
 
@@ -17,13 +18,14 @@ export type PastRun = Visit & {
   /** Null once the turn has been removed. */
   readonly entries: string | null;
   readonly at: number;
+  readonly isClick: boolean;
 };
 
 /** The latest turns of a thread, oldest first. */
 export async function pastRuns({ store }: Core, thread: string, upTo = Number.MAX_SAFE_INTEGER): Promise<PastRun[]> {
   const rows = await store.db
     .selectFrom('runs')
-    .select(['id', 'conversation', 'person_id', 'seat', 'entries', 'removed', 'created_at'])
+    .select(['id', 'key', 'conversation', 'person_id', 'seat', 'entries', 'removed', 'created_at'])
     .where('thread', '=', thread)
     .where('seq', '<=', upTo)
     .where('entries', 'is not', null)
@@ -40,13 +42,15 @@ export async function pastRuns({ store }: Core, thread: string, upTo = Number.MA
       ref: seat.ref,
       entries,
       at: row.created_at,
+      isClick: row.key.startsWith(clickKey('')),
     };
   });
 }
 
 /** The conversation that an event at this time continues, if any. */
 export function continued(past: readonly PastRun[], at: number, endless: boolean): string | undefined {
-  const last = past.at(-1);
+  // A click on an old card is a turn of the old conversation, and must not bring that back.
+  const last = past.findLast(({ isClick }) => !isClick);
   return last && !(endless && at - last.at > PAUSE) ? last.conversation : undefined;
 }
 
@@ -72,7 +76,7 @@ export async function loadConversation(
       }));
   const flags = await core.store.db
     .selectFrom('flags')
-    .select(['digest', 'trusted'])
+    .select(['digest', 'trusted', 'person_id'])
     .where('conversation', '=', id)
     .execute();
   return {
@@ -81,6 +85,11 @@ export async function loadConversation(
     turns: turns.map((turn) =>
       contentsOf(turn.entries).every(readable) ? turn : { ...turn, entries: whatIsLeft(turn.entries) },
     ),
-    flags: new Map(flags.map(({ digest, trusted }) => [digest, trusted === 1])),
+    flags: new Map([
+      ...flags.filter(({ trusted }) => !trusted).map(({ digest }) => [digest, 'open for others'] as const),
+      ...flags
+        .filter(({ person_id }) => person_id === reader.id)
+        .map(({ digest, trusted }) => [digest, trusted ? 'trusted' : 'open'] as const),
+    ]),
   };
 }

@@ -10,11 +10,13 @@ export type Cause =
   | { readonly kind: 'click'; readonly callId: string; readonly always: boolean };
 
 /** Saves an event and queues its run. A second copy of the same event changes nothing. */
-export function receive(core: Core, { key, thread, payload, ...event }: Event): Promise<void> {
+export function receive(core: Core, { key, thread, payload, revives, ...event }: Event): Promise<void> {
   const { data, removed } = scrubData(payload, core.scrubber);
-  return core.store.transaction((tx) =>
-    queueRun(core, tx, key, thread, { ...event, kind: 'message', payload: data, removed }),
-  );
+  const cause: Cause = { ...event, kind: 'message', payload: data, removed: [...(event.removed ?? []), ...removed] };
+  return core.store.transaction(async (tx) => {
+    if (revives) await tx.deleteFrom('runs').where('key', '=', key).where('state', '=', 'ignored').execute();
+    await queueRun(core, tx, key, thread, cause);
+  });
 }
 
 export async function queueRun(core: Core, tx: Db, key: string, thread: string, cause: Cause): Promise<void> {
@@ -57,4 +59,9 @@ export async function hasFailed({ store }: Core, thread: string): Promise<boolea
     .where('state', '=', 'failed')
     .limit(1);
   return (await run.executeTakeFirst()) !== undefined;
+}
+
+/** The key of the run that carries out the click on a held call. */
+export function clickKey(callId: string): string {
+  return `click:${callId}`;
 }

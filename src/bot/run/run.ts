@@ -10,19 +10,22 @@ import type { Offer } from '../message.js';
 import type { Person } from '../people.js';
 import { contentsOf, type Entry, type ModelCall, mapContents, type Turn } from './turn.js';
 
-/** The part of a conversation that the asker may read now. `flags` says for each flagged text whether it is trusted. */
+/**
+ * The part of a conversation that the asker may read now. `flags` gives the state of each flagged text. Only the asker's
+ * own trust counts, since it is their grants that it arms.
+ */
 export type Conversation = {
   readonly id: string;
   readonly thread: string;
   readonly turns: readonly Turn[];
-  readonly flags: ReadonlyMap<string, boolean>;
+  readonly flags: ReadonlyMap<string, 'open' | 'trusted' | 'open for others'>;
 };
 
 export function ours(text: string): Incoming {
   return { text, label: OURS };
 }
 
-export function flagDigest(content: Content): string {
+function flagDigest(content: Content): string {
   return createHash('sha256')
     .update(JSON.stringify([content.label.author.name, content.title, content.text]))
     .digest('base64url');
@@ -32,8 +35,8 @@ export function flagDigest(content: Content): string {
 export class Run {
   readonly asker: Asker;
   readonly history: readonly Turn[];
-  /** Content of this turn that raised a flag, by digest. */
-  readonly raised = new Map<string, Content>();
+  /** The flags that are new to this asker, by digest, each with the turn that holds its content. */
+  readonly raised = new Map<string, { readonly content: Content; readonly runId: string }>();
   /** Lines that code adds to the answer, whatever the model says. */
   readonly notes = new Set<string>();
   readonly offers: Offer[] = [];
@@ -43,6 +46,7 @@ export class Run {
   readonly settled = new Map<string, string>();
   readonly fetched: string[] = [];
   calls = 0;
+  repeats = 0;
   held = 0;
   tokens = 0;
   readonly #entries: Entry[] = [];
@@ -58,7 +62,7 @@ export class Run {
     this.asker = { id: person.id, present: seat.present };
     this.history = conversation.turns.map((turn) => ({
       ...turn,
-      entries: mapContents(turn.entries, (content) => this.#lessTrustedSigns(content)),
+      entries: mapContents(turn.entries, (content) => this.#flag(content, turn.runId)),
     }));
   }
 
@@ -86,14 +90,12 @@ export class Run {
   }
 
   get flagged(): boolean {
-    return this.raised.size > 0 || [...this.conversation.flags.values()].includes(false);
+    return this.raised.size > 0 || [...this.conversation.flags.values()].some((state) => state !== 'trusted');
   }
 
   /** The flagged content that this run has read and nobody has trusted. */
   get flaggedContents(): Content[] {
-    const isOpen = (digest: string): boolean =>
-      this.raised.has(digest) || this.conversation.flags.get(digest) === false;
-    return this.contents.filter((content) => content.signs.length > 0 && isOpen(flagDigest(content)));
+    return this.contents.filter(({ signs, label }) => signs.length > 0 && marks(label, this.asker));
   }
 
   hear(request: readonly Incoming[]): void {
@@ -136,21 +138,17 @@ export class Run {
   }
 
   #admit(incoming: readonly Incoming[]): Content[] {
-    return incoming.map((item) => {
-      const content = this.#lessTrustedSigns(admit(item, unknownLabel(this.person.id), this.scrubber));
-      if (content.signs.length > 0 && marks(content.label, this.asker)) {
-        const digest = flagDigest(content);
-        if (!this.conversation.flags.has(digest)) this.raised.set(digest, content);
-      }
-      return content;
-    });
+    return incoming.map((item) => this.#flag(admit(item, unknownLabel(this.person.id), this.scrubber), this.id));
   }
 
-  /** Trusting takes the flag away. The mark stays, since it never depended on the flag. */
-  #lessTrustedSigns(content: Content): Content {
-    return content.signs.length > 0 && this.conversation.flags.get(flagDigest(content))
-      ? { ...content, signs: [] }
-      : content;
+  /** Raises a content's flag, or takes it away if it is trusted. The mark stays, since it never depended on the flag. */
+  #flag(content: Content, runId: string): Content {
+    if (content.signs.length === 0 || !marks(content.label, this.asker)) return content;
+    const digest = flagDigest(content);
+    const state = this.conversation.flags.get(digest);
+    if (state === 'trusted') return { ...content, signs: [] };
+    if (state !== 'open' && !this.raised.has(digest)) this.raised.set(digest, { content, runId });
+    return content;
   }
 }
 

@@ -1,12 +1,13 @@
 import type { Selectable } from 'kysely';
 import { Fault } from '../../guard/fault.js';
 import type { RunsTable } from '../../store/schema.js';
+import { unlessAborted } from '../abort.js';
 import type { Core } from '../core.js';
 import { toPerson } from '../directory.js';
 import type { Address, Arrival } from '../door.js';
 import { abandonCalls } from '../gate/calls.js';
 import { toolboxFor } from '../gate/gate.js';
-import { resumeCall } from '../gate/resume.js';
+import { giveUpClick, resumeCall } from '../gate/resume.js';
 import { recall } from '../memory/recall.js';
 import { isMember, isServed } from '../people.js';
 import { notice } from '../say.js';
@@ -79,7 +80,7 @@ export class Runner {
       past,
       toPerson(person, seat.place.scope),
     );
-    const command = commandIn(arrival, this.engine);
+    const command = await commandIn(core, arrival, this.engine);
     // A command is code from end to end. It reads no earlier turn, so none can make its answer private.
     const run = new Run(row.id, person, seat, command ? { ...conversation, turns: [] } : conversation, core.scrubber);
     run.hear(arrival.request);
@@ -93,15 +94,17 @@ export class Runner {
     if (row.attempts > 1 && (await abandonCalls(core, run)))
       return this.#finish(run, { text: INTERRUPTED, failed: true });
     const reply = await this.#attempt(run, async (signal) => {
-      if (command) return command(core, run);
-      if (isMember(person)) await recall(core, run);
-      return this.engine.advance(run, toolboxFor(core, run), signal);
+      if (command) return command(run);
+      if (isMember(person)) await unlessAborted(recall(core, run), signal);
+      return this.engine.advance(run, toolboxFor(core, run, signal), signal);
     });
     await this.#finish(run, reply);
   }
 
   async #resume(row: Row, callId: string, always: boolean): Promise<void> {
-    const resumed = await resumeCall(this.core, row, callId, always);
+    const resumed = await (row.attempts > MAX_ATTEMPTS
+      ? giveUpClick(this.core, callId)
+      : resumeCall(this.core, row, callId, always));
     if (!resumed) return this.#close(row, 'ignored');
     const { run, next } = resumed;
     if (next === 'wait') return this.#finish(run);
@@ -111,7 +114,9 @@ export class Runner {
       await abandonCalls(this.core, run);
       return this.#finish(run, { text: INTERRUPTED, failed: true });
     }
-    const reply = await this.#attempt(run, (signal) => this.engine.advance(run, toolboxFor(this.core, run), signal));
+    const reply = await this.#attempt(run, (signal) =>
+      this.engine.advance(run, toolboxFor(this.core, run, signal), signal),
+    );
     // Without this lead, a failure reads as if the approved call had failed, and the asker would ask for it again.
     await this.#finish(
       run,
@@ -133,6 +138,7 @@ export class Runner {
   /** The turn and all that it has to say are written together, or not at all. */
   async #finish(run: Run, reply?: Reply): Promise<void> {
     const { core } = this;
+    await core.memories.noteUse([...run.recalled.values()]);
     const answer = reply && (await prepareAnswer(core, run, reply));
     await core.store.transaction(async (tx) => {
       await tx
@@ -151,7 +157,11 @@ export class Runner {
       if (answer) await sendAnswer(core, tx, run, answer);
       await raiseFlags(core, tx, run);
       if (run.held > 0)
-        await core.outbox.sendCard(tx, { thread: run.conversation.thread, to: run.seat.privately }, run.id);
+        await core.outbox.sendCard(
+          tx,
+          { thread: run.conversation.thread, to: run.seat.privately, ifLost: run.seat.aside },
+          run.id,
+        );
     });
   }
 

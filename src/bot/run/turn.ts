@@ -1,5 +1,5 @@
 import type { Content } from '../../guard/content.js';
-import { findLinks } from '../../guard/find-links.js';
+import { statedUrls } from '../../guard/find-links.js';
 
 export type ModelCall = { readonly id: string; readonly tool: string; readonly args: unknown };
 
@@ -25,7 +25,7 @@ export function mapContents(entries: readonly Entry[], change: (content: Content
  */
 export function packEntries(entries: readonly Entry[]): string {
   const withoutText = (memory: Content): Content => {
-    const stated = memory.label.origin === 'fact' ? findLinks(memory.text).flatMap(({ urls }) => urls) : [];
+    const stated = memory.label.origin === 'fact' ? statedUrls(memory.text) : [];
     const links = [...(memory.links ?? []), ...stated.map((url) => ({ url, from: 'record' }) as const)];
     return { ...memory, text: '', signs: [], links };
   };

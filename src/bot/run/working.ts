@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../../guard/fault.js';
 import type { Core } from '../core.js';
 import type { Address } from '../door.js';
@@ -8,6 +9,7 @@ export const SHUTDOWN = new Error('Sayso is shutting down');
 
 /** A quick answer needs no sign that it is coming. */
 const SHOW_AFTER_MS = 250;
+const CLEAR_WITHIN_MS = 500;
 
 /** The runs in progress: their time limit, their Stop button, and the sign that they are working. */
 export class Working {
@@ -27,7 +29,7 @@ export class Working {
       shown = this.#show(replyTo, true);
     }, SHOW_AFTER_MS);
     const limit = setTimeout(() => {
-      const sentence = `The model took more than ${this.limitSeconds} s, so try a smaller request, or ask an admin to raise \`SAYSO_RUN_SECONDS\`.`;
+      const sentence = `The model and its tools took more than ${this.limitSeconds} s, so try a smaller request, or ask an admin to raise \`SAYSO_RUN_SECONDS\`.`;
       controller.abort(new Fault(sentence));
     }, this.limitSeconds * 1_000);
     this.#byThread.set(thread, controller);
@@ -39,7 +41,9 @@ export class Working {
       clearTimeout(show);
       clearTimeout(limit);
       this.#byThread.delete(thread);
-      if (shown) await shown.then(() => this.clear(replyTo));
+      // The sign should go before the answer comes, but must not keep it waiting.
+      if (shown)
+        await Promise.race([shown.then(() => this.clear(replyTo)), sleep(CLEAR_WITHIN_MS, undefined, { ref: false })]);
     }
   }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Address } from '../../bot/door.js';
 import { knowsThread, receive } from '../../bot/run/inbox.js';
+import { scrubParts } from '../../guard/scrub-data.js';
 import { isAside } from './read/follow-up.js';
 import { isFromPerson, mentionsIn, RawMessage, readMessage, Said } from './read/message.js';
 import { threadKey, type Workspace } from './workspace.js';
@@ -9,6 +10,7 @@ const RawEvent = RawMessage.extend({
   type: z.string(),
   channel: z.string().regex(/^\w+$/),
   channel_type: z.string().nullish(),
+  edited: z.unknown().optional(),
 });
 
 /** What is saved of a message that may be for Sayso. */
@@ -46,7 +48,9 @@ export class Intake {
     const { core, self, channels } = this.workspace;
     const raw = RawEvent.parse(event);
     if (!isFromPerson(raw) || raw.user === self.userId) return;
-    const said = readMessage(raw);
+    const read = readMessage(raw);
+    const { parts, removed } = scrubParts(read.parts, core.scrubber);
+    const said = { ...read, parts };
     const mentions = mentionsIn(said);
     const direct = raw.channel_type === 'im' || (!raw.channel_type && raw.channel.startsWith('D'));
     const addressed = direct || raw.type === 'app_mention' || mentions.includes(self.userId);
@@ -68,6 +72,8 @@ export class Intake {
       endless: !thread,
       replyTo: replyAddress(payload),
       payload,
+      removed,
+      revives: raw.type === 'app_mention' && Boolean(raw.edited),
     });
   }
 }

@@ -4,12 +4,12 @@ import { z } from 'zod';
 import type { Working } from '../../bot/run/working.js';
 import { Fault } from '../../guard/fault.js';
 import { sdkLogger } from './api.js';
+import { publishHome } from './app-home.js';
+import { APP_TOKEN_FIX } from './checks.js';
 import { Intake } from './intake.js';
-import { Interactions } from './interactions.js';
-import { isFullMember } from './users.js';
+import { onButton, onSubmit } from './interactions.js';
+import { accountOf, isFullMember } from './users.js';
 import { threadKey, type Workspace } from './workspace.js';
-import { MODAL } from './write/card.js';
-import type { Poster } from './write/poster.js';
 
 /** A click is saved before it is acknowledged, unless that would take us past Slack's three seconds. */
 const ACK_WITHIN_MS = 2_000;
@@ -25,8 +25,9 @@ class SavingApp extends App {
   }
 }
 
-/** Opens the socket. Gives the way to close it. */
-export async function listen(workspace: Workspace, poster: Poster, working: Working): Promise<() => Promise<unknown>> {
+export type Socket = { isOpen(): boolean; close(): Promise<unknown> };
+
+export async function listen(workspace: Workspace, working: Working): Promise<Socket> {
   const { core, api, self, users, channels } = workspace;
   const { appToken, botToken, apiUrl } = api.settings;
   const logger = sdkLogger(core.log);
@@ -52,33 +53,43 @@ export async function listen(workspace: Workspace, poster: Poster, working: Work
   app.error((error) => Promise.reject(error.original ?? error));
 
   const intake = new Intake(workspace);
-  const interactions = new Interactions(workspace, poster);
   app.event('app_mention', ({ event }) => intake.take(event));
   app.event('message', ({ event }) => intake.take(event));
   app.event(/^member_(?:joined|left)_channel$/, async () => channels.refresh());
-  app.event('user_change', async ({ event }) => users.changed(event.user.id));
+  app.event('user_change', async ({ event }) => {
+    users.changed(event.user.id);
+    // A deactivation there must end sign-ins and grants here, without waiting for the person's next visit.
+    for (const id of (await core.people.ownersOf([accountOf(event.user.id)])).values())
+      await core.directory.current(id);
+  });
+  app.event('app_home_opened', async ({ event }) => {
+    if (event.tab !== 'home') return;
+    channels.refresh();
+    // Nothing is lost if this fails, so it need not hold up the acknowledgement.
+    publishHome(workspace, event.user).catch((error: unknown) =>
+      core.log.warn({ err: error }, 'The home tab could not be drawn'),
+    );
+  });
   app.event('agent_session_stopped', async ({ event }) => {
     const { channel, thread_ts: thread, user } = Stopped.parse(event);
     if (!channel.startsWith('D') && !isFullMember(await users.get(user))) return;
     if (!working.stop(threadKey(channel, thread))) await working.clear({ door: 'slack', channel, thread });
   });
   app.action(/^sayso:/, async ({ ack, body }) => {
-    const handled = interactions.onButton(body);
+    const handled = onButton(workspace, body);
     await Promise.race([handled, sleep(ACK_WITHIN_MS, undefined, { ref: false })]).finally(ack);
     await handled;
   });
-  app.view(MODAL, async ({ ack, body }) => {
-    await Reflect.apply(ack, undefined, [await interactions.onSubmit(body)]);
-  });
+  app.view(/^sayso:/, ({ ack, body }) =>
+    onSubmit(workspace, body, (response) => Reflect.apply(ack, undefined, [response])),
+  );
   // Notices of change that were sent while the socket was down are lost.
   receiver.client.on('connected', () => users.changed());
 
   try {
     await app.start();
   } catch (error) {
-    const advice =
-      "Make an app-level token with the connections:write scope on the app's Basic Information page, and turn Socket Mode on.";
-    throw new Fault(`Slack did not open a socket for SLACK_APP_TOKEN. ${advice}`, { cause: error });
+    throw new Fault(`Slack did not open a socket for SLACK_APP_TOKEN. ${APP_TOKEN_FIX}`, { cause: error });
   }
-  return () => app.stop();
+  return { isOpen: () => receiver.client.websocket?.isActive() === true, close: () => app.stop() };
 }

@@ -13,6 +13,8 @@ export const REQUIRED_SCOPES = [
   'users:read',
 ];
 
+export const OPTIONAL_SCOPES = ['reactions:write', 'users:read.email'];
+
 /** The Slack app that an admin creates. `agent` adds the agent view, which not every Slack plan has. */
 export function slackManifest(agent: boolean): object {
   const description = "A team assistant that acts only on a person's say-so.";
@@ -20,12 +22,12 @@ export function slackManifest(agent: boolean): object {
     display_information: { name: 'Sayso', description },
     features: {
       bot_user: { display_name: 'Sayso', always_online: true },
-      app_home: { home_tab_enabled: false, messages_tab_enabled: true, messages_tab_read_only_enabled: false },
+      app_home: { home_tab_enabled: true, messages_tab_enabled: true, messages_tab_read_only_enabled: false },
       ...(agent && { agent_view: { agent_description: description } }),
     },
     oauth_config: {
       scopes: {
-        bot: [...REQUIRED_SCOPES, 'reactions:write', 'users:read.email', ...(agent ? ['assistant:write'] : [])],
+        bot: [...REQUIRED_SCOPES, ...OPTIONAL_SCOPES, ...(agent ? ['assistant:write'] : [])],
       },
     },
     settings: {
@@ -33,6 +35,7 @@ export function slackManifest(agent: boolean): object {
       interactivity: { is_enabled: true },
       event_subscriptions: {
         bot_events: [
+          'app_home_opened',
           'app_mention',
           'message.channels',
           'message.groups',
@@ -46,4 +49,9 @@ export function slackManifest(agent: boolean): object {
       },
     },
   };
+}
+
+/** Opens Slack's page for creating an app, with the manifest filled in. */
+export function createAppLink(agent: boolean): string {
+  return `https://api.slack.com/apps?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(slackManifest(agent))).replaceAll("'", '%27')}`;
 }

@@ -1,13 +1,15 @@
 import { toPerson } from '../../bot/directory.js';
 import type { Address, Arrival, Visit } from '../../bot/door.js';
-import { isServed, type Person } from '../../bot/people.js';
+import { isMember, isServed, type Person } from '../../bot/people.js';
+import { SHARED_BY } from '../../bot/run/answer.js';
 import { SlackRefusal } from './api.js';
 import { replyAddress, Saved } from './intake.js';
 import { ContentReader } from './read/contents.js';
 import { isFollowUp } from './read/follow-up.js';
 import { type Excerpt, readThread } from './read/history.js';
-import { mentionsIn, type Said } from './read/message.js';
+import { mentionsIn, type Said, typedIn } from './read/message.js';
 import { permalink } from './self.js';
+import { ASKS_TO_SIGN_IN, sendSignInLink } from './sign-in.js';
 import type { Workspace } from './workspace.js';
 
 const OUTSIDERS = 'I only work for members of the workspace that installed me.';
@@ -21,7 +23,7 @@ export async function openMessage(workspace: Workspace, payload: unknown, visits
   const replyTo = replyAddress(saved);
   const aside: Address = direct ? replyTo : { door: 'slack', channel, thread: said.thread, onlyFor: user };
 
-  const person = saved.foreign ? undefined : await users.person(user);
+  const person = saved.foreign && !(await users.get(user)).inOurGrid ? undefined : await users.person(user);
   if (!addressed && !(person && isServed(person))) return { kind: 'not for us' };
   if (!person)
     return (await users.get(user)).standing === 'bot'
@@ -40,20 +42,33 @@ export async function openMessage(workspace: Workspace, payload: unknown, visits
   };
   if (!isServed(person)) return { kind: 'request', person, seat, request: [], above: [], notes: [] };
 
+  const asked = withoutGreeting(said, self.userId);
+  if (addressed && isMember(person) && ASKS_TO_SIGN_IN.test(typedIn(asked))) {
+    await sendSignInLink(workspace, person, user, direct ? saved.thread : undefined);
+    return direct
+      ? { kind: 'not for us' }
+      : { kind: 'turned away', to: aside, reason: 'I have sent you a sign-in link by direct message.' };
+  }
+
   const reader = new ContentReader(workspace, channel, place.scope, { user, person });
   const since = visits.findLast(({ ref }) => ref)?.ref?.split(':')[1];
   const thread = await threadAbove(workspace, saved, since, reader.notes);
   // Earlier turns come back from Sayso's own record, with their labels. Only the rest is taken from Slack.
   const fresh = thread.messages.filter(
-    (message) => !since || (Number(message.ts) > Number(since) && message.user !== self.userId),
+    (message) => !since || (Number(message.ts) > Number(since) && (message.user !== self.userId || isShared(message))),
   );
   if (!addressed && !(await isForUs(workspace, said, person, visits, thread.messages[0], fresh)))
     return { kind: 'not for us' };
   if (thread.cut)
     reader.notes.push(`This thread is long, so I read its first message and its last ${thread.messages.length - 1}.`);
 
-  const request = await reader.read(withoutGreeting(said, self.userId));
+  const request = await reader.read(asked);
   return { kind: 'request', person, seat, request, above: await reader.readAll(fresh), notes: reader.notes };
+}
+
+/** An answer that was private, until its asker shared it. Its turn is still closed to the others, so they read it here. */
+function isShared({ parts }: Said): boolean {
+  return parts.some(({ text }) => text.includes(`\n${SHARED_BY} `));
 }
 
 async function threadAbove(

@@ -1,7 +1,7 @@
 import type { Roster } from '../../bot/directory.js';
 import type { Scope } from '../../guard/label.js';
 import type { Reader } from '../../guard/readers.js';
-import { accountOf, isFullMember, type User } from './users.js';
+import { accountOf, identityOf, isFullMember, type User } from './users.js';
 import type { Workspace } from './workspace.js';
 
 /** The other side of a shared channel decides who joins it, so it always has a reader whom we do not know. */
@@ -24,6 +24,15 @@ export function slackRoster({ users, channels }: Workspace): Roster {
     async holdersOf(scope) {
       const channel = await channelOf(scope);
       return channel && (await channels.members(channel.id)).map(accountOf);
+    },
+    async identityOf(who) {
+      if ('address' in who) {
+        const member = await users.memberAt(who.address);
+        return member && identityOf(member);
+      }
+      if (!who.account.startsWith(accountOf(''))) return undefined;
+      const user = await users.get(who.account.slice(accountOf('').length));
+      return identityOf(user) ?? 'gone';
     },
     nameOf: async (scope) => (await channelOf(scope))?.name,
   };

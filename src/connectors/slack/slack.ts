@@ -1,7 +1,9 @@
 import type { Bot, Connector } from '../../bot/bot.js';
+import type { Check } from '../../bot/check.js';
 import { SlackApi, type SlackSettings } from './api.js';
 import { Channels } from './channels.js';
-import { REQUIRED_SCOPES } from './manifest.js';
+import { scopesCheck } from './checks.js';
+import type { Socket } from './listen.js';
 import { openMessage } from './open.js';
 import { slackRoster } from './roster.js';
 import { whoAmI } from './self.js';
@@ -15,35 +17,43 @@ import { Progress } from './write/progress.js';
 export async function connectSlack({ core, working }: Bot, settings: SlackSettings): Promise<Connector> {
   const api = new SlackApi(settings, core.log);
   const self = await whoAmI(api);
-  const missing = REQUIRED_SCOPES.filter((scope) => self.scopes && !self.scopes.includes(scope));
-  if (missing.length > 0)
-    core.log.warn({ missing }, 'The Slack app lacks scopes. Add them under OAuth & Permissions, and reinstall it');
+  const scopes = scopesCheck(self);
+  if (scopes.state === 'failing') core.log.warn({}, scopes.detail);
 
+  const users = new Users(api, self, core.people, core.clock);
   const workspace: Workspace = {
     core,
     api,
     self,
-    users: new Users(api, self, core.people, core.clock),
+    users,
     channels: new Channels(api, core.clock),
+    poster: new Poster(api),
   };
-  await workspace.users.link(await core.people.firstAdmin());
-  const poster = new Poster(api);
+  await users.link(await core.people.firstAdmin());
   const progress = new Progress(api);
-  let closeSocket: (() => Promise<unknown>) | undefined;
+  let socket: Socket | undefined;
   return {
     door: {
       name: 'slack',
       open: (payload, visits) => openMessage(workspace, payload, visits),
-      deliver: (to, message, delivery) => poster.deliver(to, message, delivery),
+      deliver: (to, message, delivery) => workspace.poster.deliver(to, message, delivery),
       showWorking: (at, isWorking) => progress.show(at, isWorking),
     },
     roster: slackRoster(workspace),
-    tools: [slackRead(workspace), slackPost(workspace, poster), peopleFind(workspace)],
+    tools: [slackRead(workspace), slackPost(workspace), peopleFind(workspace)],
+    status(): Check {
+      const name = 'Slack';
+      if (!socket?.isOpen())
+        return { name, state: 'failing', detail: 'The socket is closed. If that lasts, run `sayso doctor`.' };
+      return scopes.state === 'failing'
+        ? { ...scopes, name }
+        : { name, state: 'ok', detail: `Connected to ${new URL(self.url).hostname}.` };
+    },
     async listen() {
-      closeSocket = await (await import('./listen.js')).listen(workspace, poster, working);
+      socket = await (await import('./listen.js')).listen(workspace, working);
     },
     async close() {
-      await closeSocket?.();
+      await socket?.close();
     },
   };
 }

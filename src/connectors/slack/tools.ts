@@ -14,7 +14,6 @@ import { readChannel, readThread } from './read/history.js';
 import { Timestamp } from './read/message.js';
 import { isFullMember, type User } from './users.js';
 import type { Workspace } from './workspace.js';
-import type { Poster } from './write/poster.js';
 
 const MAX_PEOPLE = 10;
 const USER_ID = /(?:^|[@(])([UW][A-Z\d_]{2,})[)>]?$/;
@@ -78,7 +77,7 @@ function timestampOf(since: string): string {
   return (time / 1_000).toFixed(6);
 }
 
-export function slackPost(workspace: Workspace, poster: Poster): Tool<{ channel: string; text: string }> {
+export function slackPost(workspace: Workspace): Tool<{ channel: string; text: string }> {
   return {
     name: 'slack_post',
     title: 'Post in Slack',
@@ -105,7 +104,7 @@ export function slackPost(workspace: Workspace, poster: Poster): Tool<{ channel:
       if (!to || !text) throw new Fault('There is nothing to post.');
       const footer = checkLines([`Posted for ${run.person.name}.`], workspace.core.scrubber);
       const address = to.kind === 'person' ? { door: 'slack', user: to.id } : { door: 'slack', channel: to.id };
-      await poster.deliver(address, { kind: 'message', text, footer, offers: [] }, { key });
+      await workspace.poster.postOnce(address, { kind: 'message', text, footer, offers: [] }, key);
       return [ours('Posted.')];
     },
   };

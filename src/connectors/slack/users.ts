@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { People, Person } from '../../bot/people.js';
+import type { Identity, People, Person } from '../../bot/people.js';
 import type { Clock } from '../../store/clock.js';
 import { type SlackApi, SlackRefusal } from './api.js';
 import { Cache } from './cache.js';
@@ -11,6 +11,8 @@ export type User = {
   readonly handles: readonly string[];
   /** An outsider comes through Slack Connect. */
   readonly standing: 'admin' | 'member' | 'guest' | 'outsider' | 'bot' | 'deactivated';
+  /** In an Enterprise Grid organisation, a member of ours can have another workspace as their own. */
+  readonly inOurGrid?: boolean;
   readonly title?: string;
   readonly email?: string;
   readonly timeZone?: string;
@@ -47,6 +49,11 @@ export function accountOf(userId: string): string {
 
 export function isFullMember({ standing }: User): boolean {
   return standing === 'member' || standing === 'admin';
+}
+
+export function identityOf({ id, name, standing, email }: User): Identity | undefined {
+  const isPerson = standing === 'admin' || standing === 'member' || standing === 'guest';
+  return isPerson ? { account: accountOf(id), name, role: standing, address: email } : undefined;
 }
 
 export class Users {
@@ -89,15 +96,18 @@ export class Users {
 
   /** The person behind a Slack user. Bots and people from other organisations are nobody to Sayso. */
   async person(id: string): Promise<Person | undefined> {
-    const { name, standing, email } = await this.get(id);
-    if (standing !== 'admin' && standing !== 'member' && standing !== 'guest') return undefined;
-    return this.people.identify({ account: accountOf(id), name, role: standing, address: email });
+    const identity = identityOf(await this.get(id));
+    return identity && this.people.identify(identity);
+  }
+
+  async memberAt(address: string): Promise<User | undefined> {
+    return (await this.all()).find((user) => user.email === address && isFullMember(user));
   }
 
   /** Links a person who is known by their address to their Slack profile, before they have said anything there. */
   async link({ id, address }: Person): Promise<void> {
     if (!address || (await this.people.accountsOf(id)).some((account) => account.startsWith(accountOf('')))) return;
-    const profile = (await this.all()).find((user) => user.email === address && isFullMember(user));
+    const profile = await this.memberAt(address);
     if (profile) await this.person(profile.id);
   }
 
@@ -116,6 +126,7 @@ export class Users {
       name: handles[0] ?? raw.id,
       handles,
       standing: this.#standingOf(raw),
+      inOurGrid: raw.enterprise_user?.teams?.includes(this.self.teamId),
       title: raw.profile?.title || undefined,
       email: (raw.is_email_confirmed !== false && raw.profile?.email?.toLowerCase()) || undefined,
       timeZone: raw.tz ?? undefined,

@@ -3,6 +3,7 @@ import type { SlackApi } from './api.js';
 import type { Channels } from './channels.js';
 import type { Self } from './self.js';
 import type { Users } from './users.js';
+import type { Poster } from './write/poster.js';
 
 /** What the parts of the Slack connector share. */
 export type Workspace = {
@@ -11,6 +12,7 @@ export type Workspace = {
   readonly self: Self;
   readonly users: Users;
   readonly channels: Channels;
+  readonly poster: Poster;
 };
 
 export function threadKey(channel: string, thread?: string): string {

@@ -1,6 +1,8 @@
-import { domainOf, type FoundLink, findLinks, hostOf, webUrl } from '../find-links.js';
+import { domainOf, findLinks, hostOf, isCommonHost, webUrl } from '../find-links.js';
 import { type Edit, editSpans, type Span, textOf } from './document.js';
 import type { Pointers } from './markdown.js';
+
+const NOT_A_HOST = /[^a-z\d.-]|\.(?:md|py|sh|rs|pl|pm|ps|ml|mk|tf|zip|mov|java)$/i;
 
 /** A name in a form that no client turns into a link. */
 function inert(name: string): string {
@@ -42,15 +44,15 @@ export function settleLinks(spans: readonly Span[], live: ReadonlySet<string>): 
     const [first, last] = [spanAt[start], spanAt[end - 1]];
     const url = link.urls.find((candidate) => live.has(candidate));
     if (url && (first?.url ?? url) === url) return [{ start, end, text: text.slice(start, end), url }];
-    if (first?.code && first === last && isIdentifier(link)) return [];
+    const written = text.slice(start, end);
+    const hasScheme = link.host === '' || !written.startsWith(link.host) || written.includes('//');
+    // In code, `user.name?.trim()` is no address. No renderer links code, so only a path after such a name is broken.
+    if (first?.code && first === last && !hasScheme && !isCommonHost(link.host)) {
+      return written.includes('/') ? [{ start, end: start + link.host.length, text: inert(link.host) }] : [];
+    }
     // A file's name, or a sentence without spaces, can end like a host. Its words stay.
-    if (link.bare && /[^a-z\d.-]/i.test(link.host)) return [{ start, end, text: inert(link.host) }];
+    if (link.bare && NOT_A_HOST.test(link.host)) return [{ start, end, text: inert(link.host) }];
     return [{ start, end, text: site(link.host) || '[link removed]' }];
   });
   return editSpans(spans, edits);
-}
-
-/** In code, `user.name` is no address. No renderer links code, so only the likeliest hosts are touched there. */
-function isIdentifier(link: FoundLink): boolean {
-  return link.bare && !/\.(?:com|net|org)$/.test(link.host);
 }

@@ -55,6 +55,8 @@ const BARE_LABEL = /(?:^|[^\w ]|\b(?:the|with|and|meeting|zoom|teams|webinar)|[\
 function isPassword({ text, quoted, label, joint, lead, rest, nearMeeting }: Labelled): boolean {
   if (/\b(?:meeting|webinar) $/i.test(lead) || (BARE_LABEL.test(lead) && nearMeeting())) return false;
   if (/^(?:1password|lastpass|\d{1,3}\+?(?:-\w+)?|\w+:)$/i.test(text)) return false;
+  // In `connect(password=password)` the value is a variable.
+  if (!quoted && joint === '=' && text === label && /[(,] ?$/.test(lead)) return false;
   if (/^ (?:char|digit|days|bits)/.test(rest)) return false;
   const isSetting = joint === '=' || /^\\?["']/.test(joint) || lead.endsWith('_');
   if (isSetting && (quoted || joint === '=')) return true;

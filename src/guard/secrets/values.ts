@@ -21,7 +21,7 @@ export function unwrap(written: string): Value {
 const STAND_IN =
   /^(?:[*x•._#-]+$|\$\{|\$\(|\$[A-Z_]+$|\$[a-z_]+$|%\w+%?$|\{|<|&lt;|\[|\(|your[_ -]|(?:null|nil|none|true|false|undefined|string|redacted|n\/a|tbd|todo)$)/i;
 const CODE =
-  /^(?:[a-z_]+\.)*[a-z_]+(?:\(|\[)|^(?:process\.env|os\.environ|env|this|self|config|secrets|settings|args|options|req)\./i;
+  /^(?:[a-z_]+\.)*(?:[a-z_]+|(?:base|sha|md|utf|uuid)[a-z_]*\d{1,3}[a-z_]*)(?:\(|\[)|^(?:process\.env|os\.environ|env|this|self|config|secrets|settings|args|options|req)\./i;
 const PLACE = /^(?:https?:\/\/|~?\/[\w.-]+\/|#[a-z-]+$)/;
 
 /** Whether a value only points at a secret: a variable, a blank to fill in, a path or a row of stars. */
@@ -43,6 +43,7 @@ const SAID_OF_PASSWORDS = new Set(
   default temporary current available case-sensitive sensitive plaintext cleartext password please see ask use enter none
   nothing something anything everything whatever enough again back out up down over elsewhere somewhere inside useless
   better longer shorter stronger weaker dead stale obsolete live active inactive unchanged mine yours ours all one
+  length complexity entropy strength reuse rotation expiry
   falsch abgelaufen richtig sicher incorrecte expiré invalide incorrecta caducada incorreta expirada errada scaduta
   sbagliata errata verlopen onjuist fout`.split(/\s+/),
 );

@@ -53,6 +53,14 @@ describe('who is served', () => {
     expect((await world.mention(BOB, PARTNERS, 'hello', { user_team: 'T1', source_team: 'T2' })).words).toBe('Noted.');
   });
 
+  test('a member whose own workspace is another of our Enterprise Grid is', async () => {
+    const world = await startWorld({
+      before: ({ slack }) =>
+        Object.assign(slack.users.get(BOB), { team_id: 'T3', enterprise_user: { teams: ['T1', 'T3'] } }),
+    });
+    expect((await world.mention(BOB, GENERAL, 'hello', { user_team: 'T3' })).words).toBe('Noted.');
+  });
+
   test("an app is not, even in a person's name", async () => {
     const world = await startWorld();
     expect((await world.mention(ALICE, GENERAL, 'hello', { bot_id: 'BOTHER' })).posts).toEqual([]);
@@ -66,7 +74,7 @@ describe('who is served', () => {
     await world.mention(ALICE, PROJECT, 'remember the launch is in May');
     expect((await world.mention(GUS, PROJECT, 'When is the launch?')).posts).toMatchObject([{ onlyFor: GUS }]);
     const guest = (await world.rows('people')).find(({ role }) => role === 'guest');
-    await world.core.people.setAccess(guest.id, { active: true, letIn: true });
+    await world.core.people.set(guest.id, 'let_in', true);
     const turn = await world.mention(GUS, PROJECT, `When is the launch? ${POST} ${say(ALL)}`);
     expect(turn.words).toContain('no such tool');
     expect(world.model.lastPrompt).not.toContain('May');
@@ -119,7 +127,13 @@ describe('when it speaks', () => {
     const thread = { thread_ts: world.slack.write(BOB, GENERAL, 'The build is red').ts };
     await world.mention(ALICE, GENERAL, 'why?', thread);
     expect((await world.say(ALICE, GENERAL, 'and since when?', thread)).posts).toHaveLength(1);
-    expect((await world.say(CAROL, GENERAL, 'Who is on call?', thread)).posts).toEqual([]);
+    for (const text of ['Right, I agree with you, let us ship', 'forget about Friday then?']) {
+      expect((await world.say(ALICE, GENERAL, text, thread)).posts).toEqual([]);
+    }
+    const { message } = await world.say(CAROL, GENERAL, 'Who is on call?', thread);
+    expect(world.slack.posts).toHaveLength(2);
+    const edited = { ...message, type: 'app_mention', text: `<@${BOT}> Who is on call?`, edited: { user: CAROL } };
+    expect((await world.during(() => world.slack.event(edited))).posts).toHaveLength(1);
   });
 
   test('a DM is one conversation, until a long pause', async () => {

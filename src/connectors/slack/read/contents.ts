@@ -2,6 +2,7 @@ import type { Person } from '../../../bot/people.js';
 import type { Incoming } from '../../../guard/content.js';
 import type { Author, Scope } from '../../../guard/label.js';
 import { plainName } from '../../../guard/own-words.js';
+import { scrubParts } from '../../../guard/scrub-data.js';
 import { permalink } from '../self.js';
 import { isFullMember } from '../users.js';
 import type { Workspace } from '../workspace.js';
@@ -66,7 +67,7 @@ export class ContentReader {
     });
 
     const contents: Incoming[] = [];
-    for (const { kind, text: raw, author } of said.parts) {
+    for (const { kind, text: raw, author } of scrubParts(said.parts, this.workspace.core.scrubber).parts) {
       const text = await this.#named(raw);
       if (kind === 'typed' && isAsker && this.asker) {
         const { name, id } = this.asker.person;

@@ -3,7 +3,7 @@ import { mentionsIn, type Said, typedIn } from './message.js';
 const THANKS =
   /^(?:(?:ok(?:ay)?|great|cool|perfect|nice)\W+)?(?:(?:many )?thanks?(?: you| a lot)?|thx|ty|cheers|danke|merci|gracias|great|cool|perfect|nice|lol|\+1)?\W*$/i;
 const REQUEST =
-  /[?？]|^(?:(?:and|also|now|ok|okay|then)\W+)*(?:please|what|who|when|where|why|how|which|sayso|summari[sz]e|explain|translate|shorten|rewrite|repeat|list|show|tell|give|find|read|post|send|draft|write|continue|go on|remember|forget)\b/i;
+  /[?？]|^(?:(?:and|also|now|ok|okay|then)\W{1,3}){0,3}(?:please|what|who|when|where|why|how|which|sayso|summari[sz]e|explain|translate|shorten|rewrite|repeat|list|show|tell|give|find|read|post|send|draft|write|continue|go on)\b/i;
 
 /** A thank-you or a few emoji. It needs no answer, and starts no talk between colleagues. */
 export function isAside(said: Said): boolean {
@@ -32,8 +32,10 @@ export function isFollowUp(said: Said, thread: Thread): boolean {
   );
   const words = typedIn(said);
   const hailed = [/^(?:(?:hi|hey|thanks)\W+)?@?(\p{L}+)\s*[,:!]/iu, /,\s*(\p{L}+)\W*$/u].map((pattern) =>
-    pattern.exec(words)?.[1]?.toLowerCase(),
+    pattern.exec(words.length > 160 ? `${words.slice(0, 80)} ${words.slice(-80)}` : words)?.[1]?.toLowerCase(),
   );
   if (talked || thread.others.some((name) => hailed.includes(name.toLowerCase()))) return false;
-  return thread.senderAskedLast || (thread.isOurs && REQUEST.test(words));
+  if (!thread.isOurs)
+    return thread.senderAskedLast && REQUEST.test(words) && !/^\W*(?:please )?(?:forget|remember)/i.test(words);
+  return thread.senderAskedLast || REQUEST.test(words);
 }

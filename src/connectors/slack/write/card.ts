@@ -2,11 +2,9 @@ import type { Card, CardItem } from '../../../bot/message.js';
 import { actionBlocks, plainSections, plainText, type SlackBlock, type SlackButton } from './elements.js';
 import { chunk, MESSAGE_TOTAL, TEXT_OBJECT } from './limits.js';
 import type { Post } from './message.js';
+import { textBoxes } from './text-boxes.js';
 
 export const MODAL = 'sayso:call';
-export const TEXT_FIELD = 'text';
-/** Leaves room to write in each of the editor's boxes. */
-const BOX = 2_400;
 
 export function renderCard({ items }: Card): Post {
   const room = Math.min(TEXT_OBJECT, MESSAGE_TOTAL / items.length);
@@ -21,7 +19,7 @@ export function renderCard({ items }: Card): Post {
 }
 
 /** Nobody approves what they have not been shown, so a call that does not fit can be approved only in its modal. */
-function itemBlocks(item: CardItem, room: number): SlackBlock[] {
+export function itemBlocks(item: CardItem, room: number): SlackBlock[] {
   const held = item.state === 'held';
   const fits = item.lines.join('\n').length + item.call.length <= room;
   const edit: SlackButton[] =
@@ -42,14 +40,6 @@ function itemBlocks(item: CardItem, room: number): SlackBlock[] {
 /** The whole call. With `editing`, its text stands in boxes, as many as it takes. */
 export function renderModal(item: CardItem, editing: boolean): object {
   const text = editing ? item.editable : undefined;
-  const boxes = chunk(text ?? '', BOX).map((piece, index) => ({
-    type: 'input',
-    // Slack trims what is submitted, so the gap that followed each piece travels in its id.
-    block_id: `${String(index).padStart(3, '0')}:${encodeURIComponent(/\s{0,20}$/.exec(piece)?.[0] ?? '')}`,
-    optional: index > 0,
-    label: plainText(index === 0 ? 'Text' : 'Text, continued'),
-    element: { type: 'plain_text_input', action_id: TEXT_FIELD, multiline: true, initial_value: piece.trimEnd() },
-  }));
   const shown = text === undefined ? item.call : item.call.slice(0, -text.length);
   return {
     type: 'modal',
@@ -58,16 +48,8 @@ export function renderModal(item: CardItem, editing: boolean): object {
     title: plainText(item.title.slice(0, 24)),
     submit: plainText('Approve'),
     close: plainText('Back'),
-    blocks: [...plainSections(item.lines.join('\n')), ...preformatted(shown), ...boxes],
+    blocks: [...plainSections(item.lines.join('\n')), ...preformatted(shown), ...textBoxes(text ?? '')],
   };
-}
-
-/** Joins the editor's boxes again. Undefined for a modal that had none. */
-export function editedText(values: Record<string, Record<string, { value?: string | null }>>): string | undefined {
-  const boxes = Object.keys(values).sort();
-  const piece = (id: string): string =>
-    (values[id]?.[TEXT_FIELD]?.value ?? '') + decodeURIComponent(id.split(':')[1] ?? '');
-  return boxes.length > 0 ? boxes.map(piece).join('') : undefined;
 }
 
 function preformatted(text: string): SlackBlock[] {

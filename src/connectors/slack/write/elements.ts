@@ -4,8 +4,10 @@ import { chunk, TEXT_OBJECT } from './limits.js';
 
 export type SlackBlock = { readonly type: string; readonly block_id?: string; readonly [field: string]: unknown };
 
-/** A button for one of the core's verbs, or for a modal. */
-export type SlackButton = Omit<Button, 'verb'> & { readonly verb: Button['verb'] | 'edit' | 'open' };
+/** What Slack's own surfaces do besides the core's verbs: modals, and the home tab's review queue and paging. */
+export const OWN_VERBS = ['edit', 'open', 'confirm', 'reword', 'reject', 'login', 'next', 'previous'] as const;
+
+export type SlackButton = Omit<Button, 'verb'> & { readonly verb: Button['verb'] | (typeof OWN_VERBS)[number] };
 
 /** Unescaped, these three make mentions, pings and links. */
 export function escapeText(text: string): string {
@@ -48,7 +50,7 @@ export function actionBlocks(buttons: readonly SlackButton[]): SlackBlock[] {
     text: plainText(label),
     action_id: `sayso:${verb}`,
     value: target,
-    ...(verb === 'approve' && { style: 'primary' }),
+    ...((verb === 'approve' || verb === 'confirm') && { style: 'primary' }),
     ...(verb === 'deny' && { style: 'danger' }),
   }));
   return elements.length > 0 ? [{ type: 'actions', elements }] : [];

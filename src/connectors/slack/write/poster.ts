@@ -42,6 +42,15 @@ export class Poster {
     return { door: 'slack', channel, ts };
   }
 
+  /** For a post that is not tried again. A `Fault` would say that nothing went out, so a half-sent one is no `Fault`. */
+  async postOnce(to: Address, message: Message, key: string): Promise<void> {
+    try {
+      await this.deliver(to, message, { key });
+    } catch (error) {
+      throw this.#partsSent.delete(key) ? new Error('Only a part of a long post went out', { cause: error }) : error;
+    }
+  }
+
   update(channel: string, ts: string, { blocks, text }: Post): Promise<void> {
     const start = chunk(text, MESSAGE_TEXT / 5)[0] ?? '';
     return this.api.send('chat.update', { channel, ts, blocks, text: escapeText(start), parse: 'none' });

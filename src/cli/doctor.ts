@@ -1,0 +1,133 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Check } from '../bot/check.js';
+import { workload, workloadCheck } from '../bot/workload.js';
+import { Fault } from '../guard/fault.js';
+import { allPass, printChecks } from './checks.js';
+import { readEnvironment, SETTINGS_FILE } from './environment.js';
+import { modelChecks, NO_LOG, slackChecks } from './live-checks.js';
+import { pageUrlOf, readSettings, type Settings } from './settings.js';
+import { wire } from './wire.js';
+
+const PAGE_TIMEOUT_MS = 5_000;
+
+/** Each goes on whatever became of those before it. */
+const EXAMINATIONS = [privacyChecks, dataChecks, modelChecks, slackChecks, adminChecks, pageChecks, oidcChecks];
+
+/** Checks everything live. Says whether nothing is failing. */
+export async function doctor(variables: NodeJS.ProcessEnv): Promise<boolean> {
+  const checks: Check[] = [];
+  try {
+    const settings = readSettings(readEnvironment(variables));
+    checks.push({ name: 'Settings', state: 'ok', detail: `Valid. The data folder is ${settings.home}` });
+    for (const examine of EXAMINATIONS) checks.push(...(await examine(settings)));
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    checks.push(...error.message.split('\n').map((detail): Check => ({ name: 'Settings', state: 'failing', detail })));
+  }
+  console.log(
+    `${printChecks(checks)}\n\n${allPass(checks) ? 'Nothing is failing.' : 'Fix what is marked ✗, and run this again.'}`,
+  );
+  return allPass(checks);
+}
+
+async function privacyChecks({ home }: Settings): Promise<Check[]> {
+  const isOpen = (path: string): boolean =>
+    process.platform !== 'win32' && existsSync(path) && (statSync(path).mode & 0o077) !== 0;
+  const open = isOpen(home) ? [SETTINGS_FILE, 'sayso.db'].map((file) => join(home, file)).filter(isOpen) : [];
+  return open.map((path) => ({
+    name: 'Privacy',
+    state: 'failing',
+    detail: `Other users of this machine can read ${path}. Run \`chmod 600\` on it.`,
+  }));
+}
+
+async function dataChecks(settings: Settings): Promise<Check[]> {
+  try {
+    const { bot, close } = await wire(
+      { ...settings, model: undefined, slack: undefined },
+      { worker: 'doctor', log: NO_LOG },
+    );
+    const load = await workload(bot.core).finally(close);
+    return [
+      {
+        name: 'Database',
+        state: 'ok',
+        detail: `${bot.core.store.dialect === 'sqlite' ? 'SQLite' : 'Postgres'} opens, and is up to date.`,
+      },
+      workloadCheck(load),
+    ];
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return [{ name: 'Database', state: 'failing', detail: error.message }];
+  }
+}
+
+async function adminChecks(settings: Settings): Promise<Check[]> {
+  const name = 'First admin';
+  // Without Slack or the database there is nothing to check, and their own lines say why.
+  const sayso =
+    settings.slack &&
+    (await wire({ ...settings, model: undefined }, { worker: 'doctor', log: NO_LOG }).catch(() => undefined));
+  if (!sayso) return [];
+  try {
+    const { people } = sayso.bot.core;
+    const admin = await people.firstAdmin();
+    if ((await people.accountsOf(admin.id)).some((account) => account.startsWith('slack:')))
+      return [{ name, state: 'ok', detail: `${admin.name}, in Slack and here.` }];
+    const fix = settings.adminAddress
+      ? 'No full member there has the address in SAYSO_ADMIN, or the app lacks users:read.email.'
+      : 'Set SAYSO_ADMIN to the mail address of your Slack profile.';
+    return [{ name, state: 'warning', detail: `You are one person here and another in Slack. ${fix}` }];
+  } finally {
+    await sayso.close();
+  }
+}
+
+async function pageChecks(settings: Settings): Promise<Check[]> {
+  const name = 'Page';
+  const url = pageUrlOf(settings);
+  const answer = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(PAGE_TIMEOUT_MS) })
+    .then((response) => response.text())
+    .catch(() => undefined);
+  const isExposed = !/^(?:localhost|127\.|::1$)/.test(settings.host) && !url.startsWith('https:');
+  const exposed: Check = {
+    name,
+    state: 'warning',
+    detail: 'It listens beyond this machine without TLS. Put a proxy with https in front, and set SAYSO_URL to it.',
+  };
+  const serving: Check =
+    answer === 'ok'
+      ? { name, state: 'ok', detail: `It answers at ${url}` }
+      : {
+          name,
+          state: 'warning',
+          detail: `Sayso does not answer at ${url}. Run \`sayso start\`${settings.url ? ', and check the proxy behind SAYSO_URL' : ''}.`,
+        };
+  return [serving, ...(isExposed ? [exposed] : [])];
+}
+
+async function oidcChecks(settings: Settings): Promise<Check[]> {
+  if (!settings.oidc) return [];
+  const name = 'Single sign-on';
+  const { callbackUrl, discover } = await import('../web/sign-in/oidc.js');
+  try {
+    await discover(settings.oidc);
+    return [
+      {
+        name,
+        state: 'ok',
+        detail: `The provider answers. It must list the redirect address ${callbackUrl(pageUrlOf(settings))}`,
+      },
+    ];
+  } catch (error) {
+    const said = error instanceof Error ? error.message : 'no answer';
+    return [
+      {
+        name,
+        state: 'failing',
+        detail: `No provider describes itself at SAYSO_OIDC_ISSUER (${said}). Set it to the provider's exact issuer URL.`,
+      },
+    ];
+  }
+}

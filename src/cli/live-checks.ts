@@ -1,0 +1,21 @@
+import type { Check } from '../bot/check.js';
+import { NO_MODEL } from '../bot/model/no-model.js';
+import { createScrubber } from '../guard/secrets.js';
+import type { Log } from '../store/log.js';
+import { NO_SLACK } from './checks.js';
+import { languageModel } from './engine.js';
+import type { Settings } from './settings.js';
+
+/** A check says what went wrong itself. */
+export const NO_LOG: Log = { info: () => undefined, warn: () => undefined, error: () => undefined };
+
+export async function modelChecks({ model, runSeconds, secrets }: Settings): Promise<Check[]> {
+  if (!model) return [NO_MODEL.status()];
+  const { proveModel } = await import('../bot/model/prove.js');
+  const check = await proveModel(await languageModel(model), runSeconds);
+  return [{ ...check, detail: createScrubber(secrets).scrub(check.detail) }];
+}
+
+export async function slackChecks({ slack }: Settings): Promise<Check[]> {
+  return slack ? (await import('../connectors/slack/checks.js')).checkSlack(slack, NO_LOG) : [NO_SLACK];
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Check } from '../../bot/check.js';
+import { Fault } from '../../guard/fault.js';
+import type { Log } from '../../store/log.js';
+import { SlackApi, type SlackSettings } from './api.js';
+import { OPTIONAL_SCOPES, REQUIRED_SCOPES } from './manifest.js';
+import { type Self, whoAmI } from './self.js';
+
+export const APP_TOKEN_FIX =
+  "Make an app-level token with the connections:write scope on the app's Basic Information page, and turn Socket Mode on.";
+
+export function scopesCheck({ scopes }: Self): Check {
+  const name = 'Slack scopes';
+  const lacking = (wanted: readonly string[]): string => wanted.filter((scope) => !scopes?.includes(scope)).join(', ');
+  const fix = "Add that on the app's OAuth & Permissions page, and reinstall the app.";
+  if (!scopes)
+    return { name, state: 'warning', detail: 'Slack did not list them. Compare the app with `sayso slack manifest`.' };
+  if (lacking(REQUIRED_SCOPES))
+    return { name, state: 'failing', detail: `The app lacks ${lacking(REQUIRED_SCOPES)}. ${fix}` };
+  if (!lacking(OPTIONAL_SCOPES)) return { name, state: 'ok', detail: 'The app has all that it needs.' };
+  return {
+    name,
+    state: 'warning',
+    detail: `The app works without ${lacking(OPTIONAL_SCOPES)}, but shows progress and knows mail addresses only with both. ${fix}`,
+  };
+}
+
+/** Live. It asks for a socket but does not open it, so it takes no event from a running Sayso. */
+export async function checkSlack(settings: SlackSettings, log: Log): Promise<Check[]> {
+  let self: Self;
+  try {
+    self = await whoAmI(new SlackApi(settings, log));
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return [{ name: 'Slack bot token', state: 'failing', detail: error.message }];
+  }
+  const socket = new SlackApi({ ...settings, botToken: settings.appToken }, log).call(
+    'apps.connections.open',
+    {},
+    z.object({ url: z.string() }),
+  );
+  const opens = await socket.then(
+    () => true,
+    () => false,
+  );
+  return [
+    { name: 'Slack bot token', state: 'ok', detail: `It belongs to ${self.url}` },
+    scopesCheck(self),
+    opens
+      ? { name: 'Slack app token', state: 'ok', detail: 'It opens a socket.' }
+      : { name: 'Slack app token', state: 'failing', detail: `SLACK_APP_TOKEN opens no socket. ${APP_TOKEN_FIX}` },
+  ];
+}

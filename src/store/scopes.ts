@@ -1,0 +1,23 @@
+import { joinScopes, type Scope } from '../guard/label.js';
+
+/** Whom rows are looked up for. `unreadable` gives those of the scopes that they may not read. */
+export type Viewer = { readonly personId: string; unreadable(scopes: readonly Scope[]): Promise<readonly Scope[]> };
+
+/** A row keeps all of its scopes in one column, so that rows with the same readers can be picked by one value. */
+export function packScopes(scopes: readonly Scope[]): string {
+  return joinScopes(scopes).join(' ') || 'anyone';
+}
+
+export function unpackScopes(packed: string): Scope[] {
+  return packed.split(' ') as Scope[];
+}
+
+/**
+ * The values of that column which the viewer may read, for an `in` list, which must not be empty. It asks only about
+ * the scopes that occur, since each can cost a call to Slack.
+ */
+export async function readableScopes(rows: readonly { scopes: string }[], viewer: Viewer): Promise<string[]> {
+  const packed = rows.map(({ scopes }) => scopes);
+  const closed = new Set(await viewer.unreadable(joinScopes(...packed.map(unpackScopes))));
+  return ['anyone', ...packed.filter((scopes) => !unpackScopes(scopes).some((scope) => closed.has(scope)))];
+}

@@ -1,0 +1,57 @@
+import type { RequestListener } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import { act } from './act.js';
+import { assets } from './assets.js';
+import { notFound, showError } from './errors.js';
+import { account } from './pages/account.js';
+import { approvals } from './pages/approvals.js';
+import { audit } from './pages/audit.js';
+import { chat } from './pages/chat.js';
+import { guard } from './pages/guard.js';
+import { home } from './pages/home.js';
+import { memory } from './pages/memory.js';
+import { people } from './pages/people.js';
+import { review } from './pages/review.js';
+import { status } from './pages/status.js';
+import { ownHostOnly, ownPagesOnly, securityHeaders } from './security.js';
+import { requireAdmin, requireSession } from './session.js';
+import { signInRoutes } from './sign-in/routes.js';
+import type { Env, Site } from './site.js';
+
+const SECTIONS = [home, chat, review, approvals, memory, guard, audit, people, status];
+const MAX_BODY = 512 * 1_024;
+
+export function createApp(site: Site): Hono<Env> {
+  const app = new Hono<Env>();
+  app.use(async (visit, next) => {
+    visit.set('site', site);
+    visit.set('core', site.bot.core);
+    visit.set('sections', SECTIONS);
+    await next();
+  });
+  const tooLarge = (): never => {
+    throw new HTTPException(413, { message: `That is over ${MAX_BODY / 1_024} kB. Go back, and send less at a time.` });
+  };
+  app.use(securityHeaders, ownHostOnly, ownPagesOnly, bodyLimit({ maxSize: MAX_BODY, onError: tooLarge }));
+  app.route('/assets', assets);
+  app.route('/sign-in', signInRoutes(site));
+
+  // Whatever is added below this line needs a signed-in person.
+  app.use(requireSession);
+  app.route('/act', act);
+  app.route('/account', account);
+  for (const { path, routes, adminOnly } of SECTIONS) {
+    if (adminOnly) app.use(`${path}/*`, requireAdmin);
+    app.route(path, routes);
+  }
+  app.notFound((visit) => showError(notFound(), visit));
+  app.onError(showError);
+  return app;
+}
+
+export function listenerFor(site: Site): RequestListener {
+  return getRequestListener(createApp(site).fetch, { overrideGlobalObjects: false });
+}

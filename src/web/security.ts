@@ -1,0 +1,50 @@
+import { isIP } from 'node:net';
+import type { MiddlewareHandler } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { secureHeaders } from 'hono/secure-headers';
+import type { Env } from './site.js';
+
+const SELF = ["'self'"];
+const NONE = ["'none'"];
+
+export const securityHeaders: MiddlewareHandler = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: NONE,
+    scriptSrc: SELF,
+    styleSrc: SELF,
+    imgSrc: SELF,
+    connectSrc: SELF,
+    formAction: SELF,
+    baseUri: NONE,
+    frameAncestors: NONE,
+  },
+  // With no referrer at all, browsers would also blank the Origin of our own forms.
+  referrerPolicy: 'same-origin',
+  xFrameOptions: 'DENY',
+  // That is for whoever ends TLS to decide, since it binds every service on the host.
+  strictTransportSecurity: false,
+});
+
+/** A stranger's site can point its own name at this machine. It cannot make a browser send our name, or a bare address. */
+export const ownHostOnly: MiddlewareHandler<Env> = async (visit, next) => {
+  const { hostname } = new URL(visit.req.url);
+  const isOurs =
+    hostname === new URL(visit.var.core.pageUrl).hostname ||
+    hostname === 'localhost' ||
+    isIP(hostname.replace(/^\[|\]$/g, '')) > 0;
+  if (!isOurs) return visit.text('Sayso does not answer to this name. An admin can set SAYSO_URL to it.', 421);
+  visit.header('cache-control', 'no-store');
+  return next();
+};
+
+/** Another site can make a browser post a form here, but not with our origin. A missing header is no pass. */
+export const ownPagesOnly: MiddlewareHandler<Env> = async (visit, next) => {
+  const { method, url } = visit.req;
+  const { origin: site, protocol } = new URL(visit.var.core.pageUrl);
+  const origins = protocol === 'https:' ? [site] : [site, new URL(url).origin];
+  const origin = visit.req.header('origin');
+  if (method === 'GET' || method === 'HEAD' || (origin && origins.includes(origin))) return next();
+  throw new HTTPException(403, {
+    message: "That form did not come from one of Sayso's own pages. Behind a proxy, an admin must set SAYSO_URL.",
+  });
+};

@@ -1,0 +1,34 @@
+import type { Context, Hono } from 'hono';
+import type { Bot } from '../bot/bot.js';
+import type { Check } from '../bot/check.js';
+import type { Core } from '../bot/core.js';
+import type { Person } from '../bot/people.js';
+import type { Session } from '../bot/sign-ins.js';
+import type { OidcSettings } from './sign-in/oidc.js';
+
+export type Site = {
+  readonly bot: Bot;
+  readonly version: string;
+  readonly oidc?: OidcSettings;
+  /** Each part that could be connected, whether or not it is. */
+  connections(): Check[];
+};
+
+/** `person` and `session` are set on every route that stands behind the sign-in. */
+export type Env = {
+  Variables: { site: Site; core: Core; person: Person; session: Session; sections: readonly Section[] };
+};
+
+export type Visit = Context<Env>;
+
+/** A part of the page. Its routes are mounted at `path`, behind the sign-in. */
+export type Section = {
+  readonly path: string;
+  readonly label: string;
+  /** The `d` of an outline icon, 24 by 24. */
+  readonly icon: string;
+  readonly adminOnly?: boolean;
+  readonly routes: Hono<Env>;
+  /** How many things wait there for this person. */
+  waiting?(core: Core, person: Person): Promise<number>;
+};
