@@ -19,7 +19,7 @@ import { status } from './pages/status.js';
 import { ownHostOnly, ownPagesOnly, securityHeaders } from './security.js';
 import { requireAdmin, requireSession } from './session.js';
 import { signInRoutes } from './sign-in/routes.js';
-import type { Env, Site } from './site.js';
+import type { Env, Site, Visit } from './site.js';
 
 const SECTIONS = [home, chat, review, approvals, memory, guard, audit, people, status];
 const MAX_BODY = 512 * 1_024;
@@ -32,7 +32,9 @@ export function createApp(site: Site): Hono<Env> {
     visit.set('sections', SECTIONS);
     await next();
   });
-  const tooLarge = (): never => {
+  const tooLarge = (visit: Visit): never => {
+    // The rest of the body is never read, so the connection cannot carry another request.
+    visit.header('connection', 'close');
     throw new HTTPException(413, { message: `That is over ${MAX_BODY / 1_024} kB. Go back, and send less at a time.` });
   };
   app.use(securityHeaders, ownHostOnly, ownPagesOnly, bodyLimit({ maxSize: MAX_BODY, onError: tooLarge }));

@@ -29,7 +29,7 @@ test("every route refuses a signed-out visitor, and none shows or changes anothe
   await world.mention(
     BOB,
     GENERAL,
-    `${call('memory_search', { query: 'my fact here' })} ${call('slack_read', { channel: '#board' })} ${call('memory_search', { query: 'zebrafact' })}`,
+    `${call('memory_search', { query: 'my fact here' })} ${call('slack_read', { channel: BOARD })} ${call('memory_search', { query: 'zebrafact' })}`,
   );
   const admin = await Visitor.as(world, ALICE);
 

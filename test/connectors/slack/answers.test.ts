@@ -94,8 +94,7 @@ describe('an answer that not everyone may read', () => {
     expect(wordsOf(shared)).toMatch(/price is 48.*Shared by Alice/s);
     expect(shared.thread_ts).toBe(turn.message.ts);
     expect((await world.click(ALICE, answer, 'Share')).to(GENERAL)).toEqual([]);
-    expect((await world.mention(BOB, GENERAL, 'Translate that', turn.thread)).words).toBe('Noted.');
-    expect(world.model.lastPrompt).toContain('price is 48');
+    expect((await world.mention(BOB, GENERAL, 'Translate that', turn.thread)).words).toContain('price is 48');
   });
 
   test('includes one from a public channel, where a guest is listening', async () => {
