@@ -72,6 +72,7 @@ export class People {
       const holder = address ? await byAddress(tx, address) : before;
       const admin = holder ?? (isNameless ? before : await this.#add(tx, 'Admin'));
       if (isNameless && before.id !== admin.id) await merge(tx, before.id, admin.id);
+      if (before && !isNameless && before.id !== admin.id) await update(tx, before.id, { appointed: 0 });
       await link(tx, OPERATOR, admin);
       return personOf(await update(tx, admin.id, { appointed: 1, active: 1, address }));
     });

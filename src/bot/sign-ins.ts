@@ -58,7 +58,7 @@ export async function spendLink(core: Core, token: string, browser: string): Pro
 export function openSession(core: Core, person: Person, method: Method, browser: string): Promise<string> {
   return core.store.transaction(async (tx) => {
     // The admin who invited this person saw their link. Once they prove who they are, whoever used it is signed out.
-    if (method === 'oidc')
+    if (method !== 'invitation')
       await tx.deleteFrom('sign_ins').where('person_id', '=', person.id).where('method', '=', 'invitation').execute();
     await tx.updateTable('people').set({ signed_in_at: core.clock() }).where('id', '=', person.id).execute();
     await core.audit.record(tx, {

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { type Click, click } from '../bot/clicks.js';
+import { GRANT_TERMS } from '../bot/gate/grants.js';
 import type { CardItem } from '../bot/message.js';
 import { hasFailed, receive } from '../bot/run/inbox.js';
 import { Fault } from '../guard/fault.js';
@@ -34,6 +35,7 @@ export async function ask(settings: Settings, text: string): Promise<boolean> {
       try {
         await click(core, person, choice ?? { verb: 'deny', target: item.id });
         if (choice?.verb === 'deny') console.log('Denied.');
+        if (choice?.verb === 'always') console.log(GRANT_TERMS);
       } catch (error) {
         if (!(error instanceof Fault && choice?.text !== undefined)) throw error;
         console.log(error.message);
@@ -63,6 +65,7 @@ async function askInTerminal({ id: target, buttons, editable }: CardItem): Promi
       if (label === 'Edit') return { verb: 'approve', target, text: await question('The text to send instead: ') };
       const button = buttons.find((candidate) => candidate.label === label);
       if (button) return button;
+      console.log('Type the number of your choice.');
     }
   } finally {
     terminal.close();

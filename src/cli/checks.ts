@@ -8,6 +8,8 @@ export const NO_SLACK: Check = {
   detail: 'Not connected. Run `sayso setup` to create the Slack app.',
 };
 
+export const ADMIN_HAS_LEFT = 'The first admin has been deactivated. Set SAYSO_ADMIN to your own mail address.';
+
 export function printChecks(checks: readonly Check[]): string {
   const width = Math.max(...checks.map(({ name }) => name.length));
   return checks.map(({ name, state, detail }) => `  ${MARKS[state]} ${name.padEnd(width)}  ${detail}`).join('\n');

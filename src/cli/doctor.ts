@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Check } from '../bot/check.js';
+import { isMember } from '../bot/people.js';
 import { workload, workloadCheck } from '../bot/workload.js';
 import { Fault } from '../guard/fault.js';
-import { allPass, printChecks } from './checks.js';
+import { ADMIN_HAS_LEFT, allPass, printChecks } from './checks.js';
 import { readEnvironment, SETTINGS_FILE } from './environment.js';
 import { modelChecks, NO_LOG, slackChecks } from './live-checks.js';
 import { pageUrlOf, readSettings, type Settings } from './settings.js';
@@ -12,7 +13,7 @@ import { wire } from './wire.js';
 const PAGE_TIMEOUT_MS = 5_000;
 
 /** Each goes on whatever became of those before it. */
-const EXAMINATIONS = [privacyChecks, dataChecks, modelChecks, slackChecks, adminChecks, pageChecks, oidcChecks];
+const EXAMINATIONS = [privacyChecks, dataChecks, modelChecks, slackChecks, pageChecks, oidcChecks];
 
 /** Checks everything live. Says whether nothing is failing. */
 export async function doctor(variables: NodeJS.ProcessEnv): Promise<boolean> {
@@ -44,11 +45,13 @@ async function privacyChecks({ home }: Settings): Promise<Check[]> {
 
 async function dataChecks(settings: Settings): Promise<Check[]> {
   try {
+    // Looking must change nothing, and a new SAYSO_ADMIN would hand the terminal's memories to that person.
     const { bot, close } = await wire(
-      { ...settings, model: undefined, slack: undefined },
+      { ...settings, model: undefined, slack: undefined, adminAddress: undefined },
       { worker: 'doctor', log: NO_LOG },
     );
-    const load = await workload(bot.core).finally(close);
+    const [load, admin] = await Promise.all([workload(bot.core), bot.core.people.firstAdmin()]).finally(close);
+    const hasLeft = !isMember(admin) && (settings.adminAddress ?? admin.address) === admin.address;
     return [
       {
         name: 'Database',
@@ -56,31 +59,11 @@ async function dataChecks(settings: Settings): Promise<Check[]> {
         detail: `${bot.core.store.dialect === 'sqlite' ? 'SQLite' : 'Postgres'} opens, and is up to date.`,
       },
       workloadCheck(load),
+      ...(hasLeft ? [{ name: 'First admin', state: 'failing', detail: ADMIN_HAS_LEFT } as const] : []),
     ];
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return [{ name: 'Database', state: 'failing', detail: error.message }];
-  }
-}
-
-async function adminChecks(settings: Settings): Promise<Check[]> {
-  const name = 'First admin';
-  // Without Slack or the database there is nothing to check, and their own lines say why.
-  const sayso =
-    settings.slack &&
-    (await wire({ ...settings, model: undefined }, { worker: 'doctor', log: NO_LOG }).catch(() => undefined));
-  if (!sayso) return [];
-  try {
-    const { people } = sayso.bot.core;
-    const admin = await people.firstAdmin();
-    if ((await people.accountsOf(admin.id)).some((account) => account.startsWith('slack:')))
-      return [{ name, state: 'ok', detail: `${admin.name}, in Slack and here.` }];
-    const fix = settings.adminAddress
-      ? 'No full member there has the address in SAYSO_ADMIN, or the app lacks users:read.email.'
-      : 'Set SAYSO_ADMIN to the mail address of your Slack profile.';
-    return [{ name, state: 'warning', detail: `You are one person here and another in Slack. ${fix}` }];
-  } finally {
-    await sayso.close();
   }
 }
 

@@ -12,8 +12,21 @@ const LINE = /^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'
 export function readEnvironment(variables: NodeJS.ProcessEnv): Environment {
   const home = resolve((variables.SAYSO_HOME?.trim() || '~/.sayso').replace(/^~(?=$|[/\\])/, homedir()));
   const file = join(home, SETTINGS_FILE);
-  const set = Object.entries(variables).filter(([, value]) => value?.trim());
-  return { home, values: { ...(existsSync(file) ? readSettingsFile(file) : {}), ...Object.fromEntries(set) } };
+  const set = Object.fromEntries(Object.entries(variables).filter(([, value]) => value?.trim()));
+  const saved = existsSync(file) ? readSettingsFile(file) : {};
+  for (const name of outdated(saved, set)) delete saved[name];
+  return { home, values: { ...saved, ...set } };
+}
+
+/** A saved key belongs to the server that it was saved with, and must not travel to another that is named now. */
+function outdated(saved: Environment['values'], set: Environment['values']): string[] {
+  return ['SAYSO_MODEL', 'SAYSO_EMBEDDINGS'].flatMap((model) => {
+    const url = `${model}_URL`;
+    if (!saved[model]) return [];
+    const isOtherProvider = set[model] && set[model].trim().split(':')[0] !== saved[model].split(':')[0];
+    const isOtherServer = set[url] && set[url].trim() !== saved[url];
+    return isOtherProvider || isOtherServer ? [url, `${model}_KEY`, `${model}_WINDOW`] : [];
+  });
 }
 
 /** Stricter than the usual readers of such files, which pass over a line that they do not understand. */

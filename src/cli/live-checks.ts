@@ -16,6 +16,6 @@ export async function modelChecks({ model, runSeconds, secrets }: Settings): Pro
   return [{ ...check, detail: createScrubber(secrets).scrub(check.detail) }];
 }
 
-export async function slackChecks({ slack }: Settings): Promise<Check[]> {
-  return slack ? (await import('../connectors/slack/checks.js')).checkSlack(slack, NO_LOG) : [NO_SLACK];
+export async function slackChecks({ slack, adminAddress }: Settings): Promise<Check[]> {
+  return slack ? (await import('../connectors/slack/checks.js')).checkSlack(slack, NO_LOG, adminAddress) : [NO_SLACK];
 }

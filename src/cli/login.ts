@@ -1,5 +1,7 @@
+import { isMember } from '../bot/people.js';
 import { LINK_MINUTES, signInLink } from '../bot/sign-ins.js';
 import { Fault } from '../guard/fault.js';
+import { ADMIN_HAS_LEFT } from './checks.js';
 import type { Settings } from './settings.js';
 import { wire } from './wire.js';
 
@@ -14,6 +16,7 @@ export async function login(settings: Settings, address?: string): Promise<void>
     const { core } = bot;
     const person = await (address ? core.directory.personAt(address.trim().toLowerCase()) : core.people.firstAdmin());
     if (!person) throw new Fault('Nobody here has that address. An admin can invite them on the People page.');
+    if (!address && !isMember(person)) throw new Fault(ADMIN_HAS_LEFT);
     const link = await signInLink(core, person, 'terminal');
     console.error(
       `This link signs ${person.name} in. It works once, for ${LINK_MINUTES} minutes, while \`sayso start\` runs.`,

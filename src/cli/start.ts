@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Bot } from '../bot/bot.js';
 import type { Check } from '../bot/check.js';
+import { isMember } from '../bot/people.js';
 import { LINK_MINUTES, signInLink } from '../bot/sign-ins.js';
 import { chatDoor } from '../web/chat/door.js';
 import { serveWeb } from '../web/server.js';
@@ -56,7 +57,7 @@ export async function start(settings: Settings): Promise<void> {
     const { core } = site.bot;
     const admin = await core.people.firstAdmin();
     // What is printed may end up in a log, so a link is printed only while there is no other way in.
-    const needsLink = !admin.signedInAt || !(settings.model || settings.slack);
+    const needsLink = isMember(admin) && (!admin.signedInAt || !(settings.model || settings.slack));
     const wayIn = needsLink
       ? `Sign in with this link, which works once, for ${LINK_MINUTES} minutes (\`sayso login\` gives another):\n\n  ${await signInLink(core, admin, 'terminal')}`
       : 'For a sign-in link, run `sayso login`.';

@@ -165,7 +165,10 @@ export class Memories {
       .limit(1)
       .executeTakeFirst();
     if (!last?.undo) throw new Fault('That memory has changed since it was confirmed. Forget it instead.');
-    await this.#change(id, personId, 'confirmation undone', JSON.parse(last.undo));
+    const before = JSON.parse(last.undo);
+    // It may have been about to lapse, and Undo must not erase it.
+    const expires_at = Math.max(before.expires_at, this.clock() + UNDO_TIME);
+    await this.#change(id, personId, 'confirmation undone', { ...before, expires_at });
   }
 
   /** Counts a recall, which moves an unverified memory up the review queue. */

@@ -28,11 +28,20 @@ export async function showError(error: Error, visit: Visit): Promise<Response> {
   if (!expected) core.log.error({ err: error, route: visit.req.routePath }, 'A page failed');
   const status = error instanceof HTTPException ? error.status : expected ? 404 : 500;
   visit.status(status);
+  const typed = status === 401 && (await fieldsOf(visit)).get('text');
   return barePage(
     visit,
     TITLES[status] ?? 'That did not work',
     <>
       <p>{expected ? error.message : 'Try again. If it keeps happening, an admin will find the cause in the log.'}</p>
+      {typed && (
+        <label>
+          Your text, to copy
+          <textarea readonly rows={6}>
+            {typed}
+          </textarea>
+        </label>
+      )}
       <a class="button" href="/">
         Go to Sayso
       </a>

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { runSayso } from '../support/command.js';
+import { BOB, CAROL } from '../support/company.js';
 import { startWorld } from '../support/world.js';
 
 const usesTools = () => ({ calls: [['echo', '{"word":"ready"}']] });
@@ -99,4 +100,41 @@ describe('sayso doctor', () => {
     expect(code).toBe(1);
     expect(stdout).toMatch(/✗ Settings +SAYSO_URL must have no path.*\n.*SAYSO_OIDC_ISSUER must use https/);
   });
+});
+
+test('a saved key goes to its own server, and to no other', async () => {
+  const [one, other] = [await startWorld(), await startWorld()];
+  const keys = [];
+  for (const { model } of [one, other])
+    model.reply = (_, { headers }) => keys.push(headers.authorization) && usesTools();
+  const { SAYSO_HOME } = one.env;
+  const setup = ({ model }, env) =>
+    runSayso(['setup', '--model', 'compatible:a', '--model-url', model.url], { SAYSO_HOME, ...env });
+  await setup(one, { SAYSO_MODEL_KEY: 'key-of-one' });
+  await setup(one);
+  await setup(other);
+  expect(keys).toEqual(['Bearer key-of-one', 'Bearer key-of-one', undefined]);
+  expect(readFileSync(join(SAYSO_HOME, 'settings.env'), 'utf8')).not.toContain('key-of-one');
+});
+
+test('doctor names whom SAYSO_ADMIN points at, and hands them nothing', async () => {
+  const world = await startWorld();
+  await world.dm(BOB, 'hello');
+  const before = await world.rows('identities');
+  const { stdout } = await runSayso(['doctor'], { ...world.env, SAYSO_ADMIN: 'bob@acme.example' });
+  expect(stdout).toMatch(/First admin +Bob Baker/);
+  expect(await world.rows('identities')).toEqual(before);
+});
+
+test('Sayso starts after its first admin has left, and says how to name another', async () => {
+  const world = await startWorld({ process: true, env: { SAYSO_ADMIN: 'carol@acme.example' } });
+  const carol = Object.assign(world.slack.users.get(CAROL), { deleted: true });
+  await world.slack.event({ type: 'user_change', user: carol });
+  await world.restart();
+  expect((await world.command(['login'])).stderr).toContain('Set SAYSO_ADMIN');
+  expect((await world.command(['doctor'])).stdout).toMatch(/✗ First admin.*Set SAYSO_ADMIN/);
+  world.env.SAYSO_ADMIN = 'bob@acme.example';
+  await world.restart();
+  expect((await world.command(['login'])).stderr).toContain('Bob Baker');
+  expect((await world.rows('people')).filter(({ appointed }) => appointed)).toMatchObject([{ name: 'Bob Baker' }]);
 });

@@ -85,6 +85,24 @@ describe.skipIf(!CHROMIUM && !process.env.CI)('in Chromium', { timeout: 120_000 
     await sees(second, 'That link has been used');
   });
 
+  test('a double click settles one claim, and an open editor hides the button for the old text', async () => {
+    const world = await startWorld();
+    for (const text of ['The depot shuts', 'The lift shuts', 'The gate shuts', 'The yard shuts'])
+      await world.mention(ALICE, GENERAL, 'note', forward(`${text}. ${call('memory_save', { text })}`));
+    const page = await signedIn(world, BOB);
+    await page.goto('/review');
+    const first = page.getByRole('listitem').first();
+    await press(first, 'Confirm');
+    await sees(page, 'depot shuts” is now a fact');
+    const { x, y } = await first.getByRole('button', { name: 'Confirm', exact: true }).boundingBox();
+    await press(first, 'Confirm');
+    await sees(page, 'lift shuts” is now a fact');
+    await page.mouse.click(x + 5, y + 5);
+    await first.locator('summary').click();
+    expect(await first.getByRole('button').allInnerTexts()).not.toContain('Confirm');
+    expect((await world.rows('memories')).filter(({ kind }) => kind === 'fact')).toHaveLength(2);
+  });
+
   test('a claim is confirmed, undone, edited and confirmed, and others are rejected together', async () => {
     const world = await startWorld();
     for (const text of ['The depot moves to Ghent', 'The canteen shuts in June', 'The lift is slow']) {

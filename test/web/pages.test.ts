@@ -217,3 +217,36 @@ test('Status shows the connections, the queue, and the tokens that one may see',
   );
   expect((await (await Visitor.as(world, BOB)).get('/status')).text).not.toContain('Carol');
 });
+
+test('an invitation session ends once its person signs in another way', async () => {
+  const world = await startWorld();
+  const alice = await Visitor.as(world, ALICE);
+  const { html } = await alice.post('/people', { name: 'Dana', address: 'dana@acme.example' });
+  const invited = await Visitor.with(world, /http[^"]+token=\w+/.exec(html)[0]);
+  expect((await invited.get('/')).status).toBe(200);
+  const dana = await Visitor.with(world, (await world.command(['login', 'dana@acme.example'])).stdout.trim());
+  expect([(await invited.get('/')).status, (await dana.get('/')).status]).toEqual([302, 200]);
+  expect((await invited.post('/chat/a', { nonce: 'n', text: 'my long message' })).text).toContain('my long message');
+});
+
+test('a held call leaves the list of somebody who may no longer read what went into it', async () => {
+  const world = await startWorld();
+  await world.mention(CAROL, BOARD, 'pass it on', forward(POST));
+  const carol = await Visitor.as(world, CAROL);
+  expect((await carol.get('/approvals')).text).toContain('Tea');
+  world.slack.channels.get(BOARD).members = [ALICE, 'USAYSO'];
+  world.shift += 5_000;
+  expect((await carol.get('/approvals')).text).not.toContain('Tea');
+});
+
+test('a promotion is audited, and undoing it after the claim would have lapsed loses nothing', async () => {
+  const world = await startWorld();
+  await plant(world, 'The depot shut');
+  world.shift += 14 * DAY - HOUR;
+  const bob = await Visitor.as(world, BOB);
+  const confirmed = await bob.press(await bob.get('/review'), 'Confirm');
+  world.shift += 2 * HOUR;
+  expect((await bob.press(confirmed, 'Undo')).text).toContain('waiting for review again');
+  expect((await bob.get('/review')).text).toContain('The depot shut');
+  expect((await bob.get('/audit?subject=memory')).text).toMatch(/Unconfirmed.*Confirmed/s);
+});

@@ -69,8 +69,10 @@ export async function extendHold(core: Core, person: Person, id: string): Promis
 /** A person's held calls from every door, oldest first. */
 export async function waitingFor(core: Core, person: Person): Promise<CardItem[]> {
   const now = core.clock();
-  return (await heldCallsOf(core.store.db, person.id, now)).flatMap((call) =>
-    call.hold ? cardItem(call, call.hold, now) : [],
+  const calls = await heldCallsOf(core.store.db, person.id, now);
+  const closed = await core.directory.viewer(person).unreadable(calls.flatMap(({ hold }) => hold?.scopes ?? []));
+  return calls.flatMap((call) =>
+    call.hold && !call.hold.scopes.some((scope) => closed.includes(scope)) ? cardItem(call, call.hold, now) : [],
   );
 }
 

@@ -24,6 +24,8 @@ export type Hold = {
   readonly traces: readonly Trace[];
   /** What the run had read besides the asker's words, and everyone at the destination could read as well. */
   readonly harmless: readonly Scope[];
+  /** Who may see the card. */
+  readonly scopes: readonly Scope[];
 };
 
 export type StoredCall = Prepared & {

@@ -9,7 +9,7 @@ import { describeFlag } from '../run/flags.js';
 import type { Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
 import { type CallState, callsOf, HOLD_HOURS, type Hold, type StoredCall } from './calls.js';
-import { GRANT_DAYS, GRANT_USES_A_DAY, grantIdFor, grantsOf } from './grants.js';
+import { GRANT_TERMS, grantIdFor, grantsOf } from './grants.js';
 
 const MAX_FLAGS_SHOWN = 3;
 
@@ -49,6 +49,7 @@ export async function describeHold(core: Core, run: Run, tool: Tool, facts: Case
     traces: recipients.flatMap(({ kind, id, from }): Trace[] =>
       from && from !== 'a grant' ? [{ kind, id, from }] : [],
     ),
+    scopes: [...run.reading.scopes, run.seat.place.scope],
     harmless: facts.reading.carried.filter((scope) => !facts.unreadable.includes(scope)),
   };
 }
@@ -74,9 +75,7 @@ export function cardItem(call: StoredCall, hold: Hold, now: number, granted = fa
     ...(isGrantable(call.plan) ? [{ label: 'Always allow', verb: 'always', target: id } as const] : []),
     { label: 'Deny', verb: 'deny', target: id },
   ];
-  const grant = granted
-    ? ` Allowed for ${GRANT_DAYS} days, ${GRANT_USES_A_DAY} times a day, while nothing is flagged and nothing private would go with it.`
-    : '';
+  const grant = granted ? ` ${GRANT_TERMS}` : '';
   const revoke: Button[] = granted ? [{ label: 'Revoke', verb: 'revoke', target: grantIdFor(id) }] : [];
   const outcome = call.outcome ?? OUTCOMES[state];
   return {

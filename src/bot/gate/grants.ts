@@ -11,6 +11,7 @@ import type { StoredCall } from './calls.js';
 export const GRANT_DAYS = 30;
 export const GRANT_USES_A_DAY = 20;
 
+export const GRANT_TERMS = `Allowed for ${GRANT_DAYS} days, ${GRANT_USES_A_DAY} times a day, while nothing is flagged and nothing private would go with it.`;
 const NO_GRANT = 'You hold no such grant. It may have ended already.';
 
 export async function grantsOf({ store, clock }: Core, personId: string): Promise<Grant[]> {

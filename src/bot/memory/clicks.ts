@@ -30,6 +30,13 @@ export async function forgetMemory(core: Core, person: Person, memory: Memory): 
   if (!mayForget(person, memory))
     throw new Fault('Only its author or an admin can forget that fact, so ask one of them.');
   await core.memories.forget(memory.id, person.id);
+  await recordChange(core, person, memory, 'forgotten');
+}
+
+/** The entry outlasts the memory, so it holds the id and none of the text. */
+export function recordChange(core: Core, person: Person, { id, scopes }: Memory, verdict: string): Promise<void> {
+  const entry = { personId: person.id, subject: 'memory', verdict, reason: 'One of its readers said so.' };
+  return core.audit.record(core.store.db, { ...entry, detail: { id }, scopes });
 }
 
 export async function clickForget(core: Core, person: Person, id: string): Promise<Offer> {
@@ -45,6 +52,7 @@ export async function clickRestore(core: Core, person: Person, id: string): Prom
   const memory = await readableMemory(core, person, id, 'forgotten');
   if (!mayForget(person, memory)) throw new Fault('Only its author or an admin can bring that fact back.');
   await core.memories.restore(id, person.id);
+  await recordChange(core, person, memory, 'restored');
   return offer(core.scrubber, `Restored by ${person.name} (${id}).`, { label: 'Forget', verb: 'forget', target: id });
 }
 

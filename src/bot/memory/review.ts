@@ -8,7 +8,7 @@ import type { Core } from '../core.js';
 import type { Offer } from '../message.js';
 import { isMember, type Person } from '../people.js';
 import { excerpt, offer } from '../say.js';
-import { mayForget, readableMemory } from './clicks.js';
+import { mayForget, readableMemory, recordChange } from './clicks.js';
 
 export const MAX_REJECTED = 100;
 
@@ -34,6 +34,7 @@ export async function confirm(core: Core, person: Person, id: string, edited?: s
   if (scrubbed.length > 0)
     throw new Fault(`That text holds a credential (${scrubbed.join(', ')}), and those are never kept. Take it out.`);
   await core.memories.confirm(id, person, text);
+  await recordChange(core, person, memory, 'confirmed');
   const what = (await core.memories.get(id))?.orderFor
     ? 'a standing order for your own requests'
     : 'a fact, on your word';
@@ -44,6 +45,7 @@ export async function undoConfirm(core: Core, person: Person, id: string): Promi
   const memory = await readableMemory(core, person, id);
   if (!mayForget(person, memory)) throw new Fault('Only the person who confirmed it, or an admin, can undo that.');
   await core.memories.undoConfirm(id, person.id);
+  await recordChange(core, person, memory, 'unconfirmed');
   return offer(core.scrubber, 'It is waiting for review again.');
 }
 
@@ -52,15 +54,25 @@ export async function reject(core: Core, person: Person, ids: readonly string[])
   if (ids.length === 0) throw new Fault('Tick the ones to reject first.');
   const rejected = await unverifiedAmong(core, person, ids);
   if (rejected.length === 0) throw new Fault('Somebody has settled that already.');
-  for (const id of rejected) await core.memories.forget(id, person.id);
+  for (const memory of rejected) {
+    await core.memories.forget(memory.id, person.id);
+    await recordChange(core, person, memory, 'rejected');
+  }
   const line = `Rejected ${rejected.length === 1 ? 'one' : rejected.length}.${rejected.length < ids.length ? ' The rest had been settled already.' : ''}`;
-  return offer(core.scrubber, line, { label: 'Undo', verb: 'unreject', target: rejected.join(' ') });
+  return offer(core.scrubber, line, {
+    label: 'Undo',
+    verb: 'unreject',
+    target: rejected.map(({ id }) => id).join(' '),
+  });
 }
 
 export async function undoReject(core: Core, person: Person, ids: readonly string[]): Promise<Offer> {
   const restored = await unverifiedAmong(core, person, ids, 'forgotten');
   if (restored.length === 0) throw new Fault('That can no longer be brought back.');
-  for (const id of restored) await core.memories.restore(id, person.id);
+  for (const memory of restored) {
+    await core.memories.restore(memory.id, person.id);
+    await recordChange(core, person, memory, 'restored');
+  }
   return offer(
     core.scrubber,
     `${restored.length === 1 ? 'It is' : `${restored.length} are`} waiting for review again.`,
@@ -72,12 +84,13 @@ async function unverifiedAmong(
   person: Person,
   ids: readonly string[],
   state?: 'forgotten',
-): Promise<string[]> {
+): Promise<Memory[]> {
   if (ids.length > MAX_REJECTED) throw new Fault(`Take at most ${MAX_REJECTED} at a time.`);
-  const found: string[] = [];
+  const found: Memory[] = [];
   for (const id of new Set(ids)) {
     try {
-      if ((await readableMemory(core, person, id, state)).standing !== 'trusted') found.push(id);
+      const memory = await readableMemory(core, person, id, state);
+      if (memory.standing !== 'trusted') found.push(memory);
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
     }

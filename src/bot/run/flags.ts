@@ -35,7 +35,7 @@ export async function raiseFlags(core: Core, tx: Db, run: Run): Promise<void> {
         created_at: core.clock(),
       })
       .execute();
-    const reason = `Content from ${content.label.system} showed signs: ${content.signs.join(', ')}.`;
+    const reason = `A text ${content.signs.map((sign) => SIGN_WORDS[sign]).join('; it ')}.`;
     await core.audit.record(tx, {
       personId: run.person.id,
       runId: run.id,

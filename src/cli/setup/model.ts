@@ -23,15 +23,15 @@ export const modelStep: Step = {
   async ask() {
     const options = [
       ...Object.values(CHOICES).map((choice) => ({ value: choice, label: choice.label })),
-      { value: undefined, label: 'None for now' },
+      { value: 'none' as const, label: 'None for now' },
     ];
     const choice = await answerTo(
-      prompts.select<(typeof CHOICES)[keyof typeof CHOICES] | undefined>({
+      prompts.select<(typeof CHOICES)[keyof typeof CHOICES] | 'none'>({
         message: 'Which model should Sayso use?',
         options,
       }),
     );
-    if (!choice) return undefined;
+    if (choice === 'none') return undefined;
     const url =
       choice.url === undefined
         ? ''
@@ -54,6 +54,7 @@ export const modelStep: Step = {
       SAYSO_MODEL: `${choice.provider}:${name.trim()}`,
       SAYSO_MODEL_URL: url.trim(),
       SAYSO_MODEL_KEY: key?.trim() ?? '',
+      SAYSO_MODEL_WINDOW: '',
     };
   },
 };

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import * as prompts from '@clack/prompts';
 import type { Check } from '../../bot/check.js';
 import { Fault } from '../../guard/fault.js';
 import { allPass, printChecks } from '../checks.js';
-import { type Environment, readEnvironment, saveSettings } from '../environment.js';
+import { type Environment, readEnvironment, SETTINGS_FILE, saveSettings } from '../environment.js';
 import { readSettings } from '../settings.js';
 import { modelStep } from './model.js';
 import { slackStep } from './slack.js';
@@ -54,7 +55,7 @@ async function withPrompts(step: Step, given: Environment, variables: NodeJS.Pro
   const current = await examineAloud(step, environment);
   const works = current[0]?.state !== 'off' && allPass(current);
   if (works && (await answerTo(prompts.confirm({ message: 'Keep that?' })))) return save(step, environment);
-  for (let answers = await step.ask(); answers; answers = await step.ask()) {
+  for (let answers = await step.ask(given.values); answers; answers = await step.ask(environment.values)) {
     const changed = Object.entries(answers).filter(([, value]) => value !== undefined);
     environment = { ...given, values: { ...given.values, ...Object.fromEntries(changed) } };
     if (!allPass(await examineAloud(step, environment))) continue;
@@ -68,6 +69,10 @@ async function withPrompts(step: Step, given: Environment, variables: NodeJS.Pro
       );
     return;
   }
+  if (current[0]?.state !== 'off')
+    prompts.log.info(
+      `${step.title} is left as it was. To disconnect it, take its lines out of ${join(given.home, SETTINGS_FILE)}.`,
+    );
 }
 
 async function examineAloud(step: Step, environment: Environment): Promise<Check[]> {

@@ -12,7 +12,7 @@ export const slackStep: Step = {
   hint: () =>
     `To connect Slack, create its app with this link:\n\n${createAppLink(true)}\n\n${AFTER_CREATING}\n3. Run this again with both in SLACK_BOT_TOKEN and SLACK_APP_TOKEN.`,
   check: slackChecks,
-  async ask() {
+  async ask(before) {
     const options = [
       { value: 'agent', label: 'Yes' },
       { value: 'plain', label: 'Yes, without the agent view', hint: 'for a free Slack plan' },
@@ -24,16 +24,21 @@ export const slackStep: Step = {
     // Printed bare, since a frame around it would break it for a click or a copy.
     console.log(`\n${createAppLink(choice === 'agent')}\n`);
     prompts.log.message(AFTER_CREATING);
-    const token = async (message: string): Promise<string> =>
-      (await answerTo(prompts.password({ message, validate: required }))).trim();
+    const token = async (name: string, message: string): Promise<string | undefined> => {
+      const asking = before[name]
+        ? { message: `${message}, or Enter to keep the last one` }
+        : { message, validate: required };
+      return (await answerTo(prompts.password(asking)))?.trim() || before[name];
+    };
     return {
-      SLACK_BOT_TOKEN: await token('The bot token (xoxb-…)'),
-      SLACK_APP_TOKEN: await token('The app-level token (xapp-…)'),
+      SLACK_BOT_TOKEN: await token('SLACK_BOT_TOKEN', 'The bot token (xoxb-…)'),
+      SLACK_APP_TOKEN: await token('SLACK_APP_TOKEN', 'The app-level token (xapp-…)'),
       SAYSO_ADMIN:
         (
           await answerTo(
             prompts.text({
               message: 'Your mail address in Slack, so that you are one person there and here (optional)',
+              initialValue: before.SAYSO_ADMIN,
             }),
           )
         )?.trim() || undefined,

@@ -13,8 +13,8 @@ export type Step = {
   readonly names: readonly string[];
   /** What to say when there are no prompts and it is not set. */
   hint(): string;
-  /** Undefined when the person passes on it. */
-  ask(): Promise<Values | undefined>;
+  /** Undefined when the person passes on it. `before` holds their last try. */
+  ask(before: Values): Promise<Values | undefined>;
   check(settings: Settings): Promise<Check[]>;
 };
 

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Check } from '../../bot/check.js';
 import { Fault } from '../../guard/fault.js';
+import { plainName } from '../../guard/own-words.js';
 import type { Log } from '../../store/log.js';
 import { SlackApi, type SlackSettings } from './api.js';
 import { OPTIONAL_SCOPES, REQUIRED_SCOPES } from './manifest.js';
 import { type Self, whoAmI } from './self.js';
+import { isFullMember, listUsers } from './users.js';
 
 export const APP_TOKEN_FIX =
   "Make an app-level token with the connections:write scope on the app's Basic Information page, and turn Socket Mode on.";
@@ -26,7 +28,7 @@ export function scopesCheck({ scopes }: Self): Check {
 }
 
 /** Live. It asks for a socket but does not open it, so it takes no event from a running Sayso. */
-export async function checkSlack(settings: SlackSettings, log: Log): Promise<Check[]> {
+export async function checkSlack(settings: SlackSettings, log: Log, adminAddress?: string): Promise<Check[]> {
   let self: Self;
   try {
     self = await whoAmI(new SlackApi(settings, log));
@@ -49,5 +51,19 @@ export async function checkSlack(settings: SlackSettings, log: Log): Promise<Che
     opens
       ? { name: 'Slack app token', state: 'ok', detail: 'It opens a socket.' }
       : { name: 'Slack app token', state: 'failing', detail: `SLACK_APP_TOKEN opens no socket. ${APP_TOKEN_FIX}` },
+    await adminCheck(new SlackApi(settings, log), self, adminAddress),
   ];
+}
+
+/** Names the person, since they get all that was said in the terminal. */
+async function adminCheck(api: SlackApi, self: Self, address?: string): Promise<Check> {
+  const name = 'First admin';
+  const apart = 'You are one person here and another in Slack.';
+  if (!address)
+    return { name, state: 'warning', detail: `${apart} Set SAYSO_ADMIN to the mail address of your Slack profile.` };
+  const users = await listUsers(api, self).catch(() => []);
+  const user = users.find((candidate) => candidate.email === address && isFullMember(candidate));
+  if (user) return { name, state: 'ok', detail: `${plainName(user.name)}, in Slack and here.` };
+  const cause = 'No full member there has the address in SAYSO_ADMIN, or the app lacks users:read.email.';
+  return { name, state: 'warning', detail: `${apart} ${cause}` };
 }

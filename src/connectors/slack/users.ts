@@ -20,7 +20,7 @@ export type User = {
 
 const text = z.string().nullish();
 const flag = z.boolean().nullish();
-const RawUser = z.object({
+export const RawUser = z.object({
   id: z.string(),
   team_id: text,
   name: text,
@@ -73,7 +73,7 @@ export class Users {
   get(id: string): Promise<User> {
     return this.#one.get(id, async () => {
       try {
-        return this.#userOf((await this.api.call('users.info', { user: id }, z.object({ user: RawUser }))).user);
+        return userOf((await this.api.call('users.info', { user: id }, z.object({ user: RawUser }))).user, this.self);
       } catch (error) {
         if (!(error instanceof SlackRefusal && error.code.startsWith('user_not_'))) throw error;
         return { id, name: id, handles: [], standing: 'outsider' };
@@ -88,7 +88,7 @@ export class Users {
 
   all(): Promise<User[]> {
     return this.#all.get('', async () => {
-      const users = (await this.api.all('users.list', {}, 'members', RawUser)).map((raw) => this.#userOf(raw));
+      const users = await listUsers(this.api, this.self);
       for (const user of users) this.#one.set(user.id, user);
       return users;
     });
@@ -116,31 +116,37 @@ export class Users {
     this.#one.forget(id);
     this.#all.forget();
   }
+}
 
-  #userOf(raw: z.infer<typeof RawUser>): User {
-    const handles = [raw.profile?.real_name, raw.real_name, raw.profile?.display_name, raw.name].flatMap(
-      (name) => name || [],
-    );
-    return {
-      id: raw.id,
-      name: handles[0] ?? raw.id,
-      handles,
-      standing: this.#standingOf(raw),
-      inOurGrid: raw.enterprise_user?.teams?.includes(this.self.teamId),
-      title: raw.profile?.title || undefined,
-      email: (raw.is_email_confirmed !== false && raw.profile?.email?.toLowerCase()) || undefined,
-      timeZone: raw.tz ?? undefined,
-    };
-  }
+type Us = Pick<Self, 'teamId' | 'userId'>;
 
-  #standingOf(raw: z.infer<typeof RawUser>): User['standing'] {
-    if (raw.id === 'USLACKBOT' || raw.id === this.self.userId) return 'bot';
-    // `is_stranger` is set for only some outsiders, so the team decides.
-    const ours = raw.team_id === this.self.teamId || raw.enterprise_user?.teams?.includes(this.self.teamId);
-    if (!ours || raw.is_stranger) return 'outsider';
-    if (raw.deleted) return 'deactivated';
-    if (raw.is_bot) return 'bot';
-    if (raw.is_restricted || raw.is_ultra_restricted) return 'guest';
-    return raw.is_admin || raw.is_owner ? 'admin' : 'member';
-  }
+export async function listUsers(api: SlackApi, self: Us): Promise<User[]> {
+  return (await api.all('users.list', {}, 'members', RawUser)).map((raw) => userOf(raw, self));
+}
+
+export function userOf(raw: z.infer<typeof RawUser>, self: Us): User {
+  const handles = [raw.profile?.real_name, raw.real_name, raw.profile?.display_name, raw.name].flatMap(
+    (name) => name || [],
+  );
+  return {
+    id: raw.id,
+    name: handles[0] ?? raw.id,
+    handles,
+    standing: standingOf(raw, self),
+    inOurGrid: raw.enterprise_user?.teams?.includes(self.teamId),
+    title: raw.profile?.title || undefined,
+    email: (raw.is_email_confirmed !== false && raw.profile?.email?.toLowerCase()) || undefined,
+    timeZone: raw.tz ?? undefined,
+  };
+}
+
+function standingOf(raw: z.infer<typeof RawUser>, self: Us): User['standing'] {
+  if (raw.id === 'USLACKBOT' || raw.id === self.userId) return 'bot';
+  // `is_stranger` is set for only some outsiders, so the team decides.
+  const ours = raw.team_id === self.teamId || raw.enterprise_user?.teams?.includes(self.teamId);
+  if (!ours || raw.is_stranger) return 'outsider';
+  if (raw.deleted) return 'deactivated';
+  if (raw.is_bot) return 'bot';
+  if (raw.is_restricted || raw.is_ultra_restricted) return 'guest';
+  return raw.is_admin || raw.is_owner ? 'admin' : 'member';
 }

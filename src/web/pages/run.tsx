@@ -23,13 +23,21 @@ const ORIGINS = {
   model: 'The model wrote',
 };
 
+/** An entry's details, with a line for each argument. */
+function linesOf(detail: string): string {
+  const { args, marked: _, ...rest } = JSON.parse(detail);
+  return [...Object.entries(args ?? {}), ...Object.entries(rest).filter(([, value]) => String(value) !== '')]
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+    .join('\n');
+}
+
 const Decision: FC<{ row: AuditRow }> = ({ row: { subject, verdict, reason, rule, detail } }) => (
   <Row
     title={subject}
     note={
       <>
         {reason} {rule ? <a href={`/guard#rule-${rule}`}>Rule {rule}</a> : null}
-        {detail && <code class="detail">{detail}</code>}
+        {detail && <code class="detail">{linesOf(detail)}</code>}
       </>
     }
   >

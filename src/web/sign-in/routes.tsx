@@ -119,7 +119,8 @@ function waysIn(visit: Visit, problem?: string): Promise<Response> {
           </li>
         )}
         <li>
-          run <code>sayso login</code> where Sayso is installed.
+          run <code>sayso login YOUR-ADDRESS</code> where Sayso is installed. Without an address, it signs in whoever
+          set Sayso up.
         </li>
       </ul>
     </>,

@@ -41,7 +41,7 @@ export const AuditTable: FC<{ rows: readonly AuditRow[]; now: number }> = ({ row
             <td class="muted tight">
               <When time={at} now={now} />
             </td>
-            <td>
+            <td class="name">
               <bdi>{person}</bdi>
             </td>
             <td class="tight">{runId ? <a href={`/audit/runs/${runId}`}>{subject}</a> : subject}</td>

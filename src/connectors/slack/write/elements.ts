@@ -18,9 +18,9 @@ export function plainText(text: string): object {
   return { type: 'plain_text', text, emoji: false };
 }
 
-/** Inert: Slack neither formats nor links plain text. */
+/** Inert: Slack neither formats nor links plain text. Without `expand`, it may fold the end away behind "see more". */
 export function plainSections(text: string): SlackBlock[] {
-  return chunk(text, TEXT_OBJECT).map((piece) => ({ type: 'section', text: plainText(piece) }));
+  return chunk(text, TEXT_OBJECT).map((piece) => ({ type: 'section', text: plainText(piece), expand: true }));
 }
 
 /** Code's own lines as text objects. `verbatim` keeps Slack from making links and mentions of its own. */
