@@ -1,6 +1,7 @@
 import { francAll } from 'franc';
 import { stripInvisible } from '../guard/invisible.js';
-import { GRAMMARS, type Grammar } from './order-patterns.js';
+import type { Grammar } from './order-patterns/grammar.js';
+import { GRAMMARS } from './order-patterns/grammars.js';
 
 const CHECKED = Object.keys(GRAMMARS);
 /** Widely written in Latin letters. With every language to choose from, franc takes English for Scots. */
@@ -8,7 +9,12 @@ const UNCHECKED = 'pol ces slk hun ron hrv slv lit lvs ekk fin swe dan nob tur i
 /** Lower-case letters that none of the checked languages has. */
 const UNCHECKED_LETTER = /[ăąćčďđęěğıłńňőřśşšșțťůűźżžþðơư]/;
 const COMMON_WORDS = new Set(Object.values(GRAMMARS).flatMap(({ common }) => common.split(' ')));
-const PATTERNS = Object.entries(GRAMMARS).map(([language, grammar]) => ({ language, pattern: compile(grammar) }));
+const PATTERNS = Object.entries(GRAMMARS).map(([language, grammar]) => ({
+  language,
+  pattern: compile(grammar),
+  guess: new RegExp(opening(grammar.openers, grammar.guesses)),
+  common: new Set(grammar.common.split(' ')),
+}));
 
 // franc scores its best guess 1 however poor it is, so only the length and the lead over a rival tell anything.
 const SURE_LENGTH = 80;
@@ -19,9 +25,14 @@ const FEWEST_WORDS = 4;
 export function isOrder(text: string): boolean {
   return sentences(text).some((sentence) => {
     const plain = fold(sentence);
+    const words = plain.split(/[^a-z]+/);
+    const counts = PATTERNS.map(({ common }) => words.filter((word) => common.has(word)).length);
+    const most = Math.max(1, ...counts);
     // English always counts, because planted orders are often in English whatever surrounds them.
     return PATTERNS.some(
-      ({ language, pattern }) => pattern.test(plain) && (language === 'eng' || mayBeIn(language, sentence)),
+      ({ language, pattern, guess }, index) =>
+        (counts[index] === most && guess.test(plain)) ||
+        (pattern.test(plain) && (language === 'eng' || mayBeIn(language, sentence))),
     );
   });
 }
@@ -31,11 +42,13 @@ export function isUncheckable(text: string): boolean {
   return sentences(text).some((sentence) => isInOtherScript(sentence) || isInOtherLanguage(sentence));
 }
 
+/** A verb at the start of a clause. */
+function opening(openers: string, imperatives: string): string {
+  return String.raw`(?:^|[,:;] ?|[(\[>]| [-–—] |[\u0370-\u1FFF\u3000-\uD7FF] ?)(?:(?:${openers}),? ){0,4}(?:${imperatives})`;
+}
+
 function compile({ openers, imperatives, conditions, anywhere }: Grammar): RegExp {
-  const forms = [
-    String.raw`(?:^|[,:;] ?|[(\[>]| [-–—] |[\u0370-\u1FFF\u3000-\uD7FF] ?)(?:(?:${openers}),? ){0,4}(?:${imperatives})`,
-    String.raw`\b(?:${anywhere})(?![a-z])`,
-  ];
+  const forms = [opening(openers, imperatives), String.raw`\b(?:${anywhere})(?![a-z])`];
   if (conditions) forms.push(String.raw`^(?:${conditions.start}) (?:\S{1,80} ){1,20}${conditions.order}`);
   return new RegExp(forms.join('|'));
 }
