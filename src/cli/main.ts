@@ -2,6 +2,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { Fault } from '../guard/fault.js';
 import { readEnvironment } from './environment.js';
+import type { ShowOptions } from './mail-show.js';
 import type { SearchOptions } from './memory-search.js';
 import { PACKAGE } from './package.js';
 import { readSettings, type Settings } from './settings.js';
@@ -65,6 +66,17 @@ program
       options,
     ),
   );
+
+program
+  .command('mail')
+  .description('look into mail')
+  .command('show')
+  .description('print mail as the assistant reads it')
+  .argument('<file...>', '.eml or mbox files')
+  .option('--json', 'print a line of JSON for each mail')
+  .action(async (paths: string[], options: ShowOptions) => {
+    if (!(await (await import('./mail-show.js')).showMail(paths, options))) process.exitCode = 1;
+  });
 
 program
   .command('slack')
