@@ -206,6 +206,11 @@ describe('limits', () => {
     expect((await read(chain(20))).text).toContain(BODY);
   });
 
+  it('cut a body of 20 million lines', async () => {
+    const result = await read(mail(`Content-Type: text/plain; format=flowed\n\n${'a\n'.repeat(20_000_000)}`));
+    expect(result.notes).toEqual([expect.stringContaining('only the first 200,000 characters')]);
+  });
+
   it('skip an attachment that will not parse in time', async () => {
     const result = await read(withFiles(file('a.pdf', 'application/pdf', makeNestedPdf(9))), { timeoutMs: 1_000 });
     expect(result).toMatchObject({ ownWords: BODY, notes: ['Attachment 1 was skipped: it took too long to read.'] });

@@ -111,6 +111,7 @@ describe('a forward', () => {
     ['Thunderbird, Basque', below(`-------- Birbidalitako mezua --------\nGaia: Kiln\nData: 2026-12-14\nNork: ${ANA}`)],
     ['Outlook, from Word', html(WORD), 'FW'],
     ['an inline part', multipart('mixed', plain(OWN), enclosed(mail(html(THEIRS)), 'Content-Disposition: inline'))],
+    ['a digest', multipart('mixed', plain(OWN), multipart('digest', `\n${mail(plain(THEIRS))}`))],
     ['an .eml file', multipart('mixed', plain(OWN), leaf('application/octet-stream; name=a.eml', mail(plain(THEIRS))))],
     ...HEADED.map(([language, , prefix, heading]) => [`Outlook, ${language}`, below(heading), prefix]),
   ])("is kept, but never as the sender's words: %s", async (_, part, prefix = 'Fwd') => {

@@ -1,4 +1,4 @@
-import { PARSE_TIMEOUT_MS } from '../../documents/limits.js';
+import { MAX_CHARACTERS, PARSE_TIMEOUT_MS } from '../../documents/limits.js';
 import { readDocument } from '../../documents/read-document.js';
 import { HTML_TIMEOUT_MS, type HtmlText, readHtml } from '../../documents/read-html.js';
 import { readCalendar } from './calendar.js';
@@ -9,10 +9,6 @@ const REPORT = /^message\/(?:global-)?(?:delivery-status|disposition-notificatio
 
 export function isCalendar({ mediaType, name }: Part): boolean {
   return mediaType === 'text/calendar' || mediaType === 'application/ics' || /\.ics$/i.test(name ?? '');
-}
-
-export function bytesOf(part: Part): Uint8Array {
-  return part.bytes ?? Buffer.from(part.text ?? '');
 }
 
 /** The text of an attachment that is not itself a mail. */
@@ -26,9 +22,9 @@ export async function readAttachment(part: Part, timeLeftMs: number): Promise<Ht
   }
   const calendar = isCalendar(part);
   const type = calendar || REPORT.test(mediaType) ? 'text/plain' : mediaType;
-  const charset = part.bytes && part.charset ? `; charset=${part.charset}` : '';
+  const charset = part.charset ? `; charset=${part.charset}` : '';
   const result = await readDocument(
-    { name, mediaType: type + charset, bytes: calendar ? unfold(bytesOf(part)) : bytesOf(part) },
+    { name, mediaType: type + charset, bytes: calendar ? unfold(part.bytes) : part.bytes },
     { timeoutMs: Math.min(timeLeftMs, PARSE_TIMEOUT_MS) },
   );
   const html = /\.html?$/i.test(name) || (mediaType === 'text/html' && !/\.(?:pdf|docx)$/i.test(name));
@@ -41,7 +37,9 @@ export async function readAttachment(part: Part, timeLeftMs: number): Promise<Ht
 }
 
 /** A calendar's lines are folded by the byte, even in the middle of a character. */
-function unfold(bytes: Uint8Array): Uint8Array {
-  const folded = Buffer.from(bytes).toString('latin1');
+function unfold(bytes: Buffer): Buffer {
+  // What is far over the limit would be cut anyway.
+  if (bytes.length > 5 * MAX_CHARACTERS) return bytes;
+  const folded = bytes.toString('latin1');
   return Buffer.from(folded.replace(/\r?\n[ \t]/g, ''), 'latin1');
 }

@@ -1,6 +1,9 @@
+import libmime from 'libmime';
+import { decode } from 'libmime/lib/charset.js';
 import { stripInvisible } from '../../../guard/invisible.js';
 import { extracted } from '../../documents/document-text.js';
-import { HTML_TIMEOUT_MS, type HtmlText, readHtml } from '../../documents/read-html.js';
+import { MAX_CHARACTERS } from '../../documents/limits.js';
+import { type HtmlText, readHtml } from '../../documents/read-html.js';
 import type { Part } from './parts.js';
 
 export type Body = {
@@ -12,6 +15,8 @@ export type Body = {
 };
 
 const NOTHING: Body = { text: '', hidden: '', notes: [], attachments: [] };
+/** More than the longest text that is kept, in any charset. */
+const MAX_PLAIN_BYTES = 5 * MAX_CHARACTERS;
 const BLANK = extracted('');
 const SIGNATURE = /^application\/(?:pgp-signature|(?:x-)?pkcs7-signature)$/;
 
@@ -25,11 +30,12 @@ export function bodyOf(part: Part, timeLeft: () => number, isRoot = true): Body 
     return mediaType === 'multipart/alternative' ? choose(bodies, children) : join(bodies);
   }
   if (SIGNATURE.test(mediaType)) return NOTHING;
-  // Apple Mail marks an attached text file as inline, but it is not what the sender wrote.
-  if (part.text === undefined || (part.name !== undefined && !isRoot)) return { ...NOTHING, attachments: [part] };
-
   const html = mediaType === 'text/html';
-  const read: HtmlText = html ? readHtml(part.text, Math.min(timeLeft(), HTML_TIMEOUT_MS)) : extracted(part.text);
+  // Apple Mail marks an attached text file as inline, but it is not what the sender wrote.
+  const isBody = (html || mediaType === 'text/plain') && part.inline && (isRoot || part.name === undefined);
+  if (!isBody) return { ...NOTHING, attachments: [part] };
+
+  const read: HtmlText = html ? readHtml(decode(part.bytes, part.charset), timeLeft()) : extracted(plainText(part));
   const hidden = read.hidden ?? '';
   const form = html ? 'The HTML body' : 'The body';
   if (read.kind === 'skipped') {
@@ -40,6 +46,11 @@ export function bodyOf(part: Part, timeLeft: () => number, isRoot = true): Body 
   if (read.text.includes('\uFFFD'))
     notes.push('Some characters are lost: the body is not in the charset that it declares.');
   return { ...NOTHING, text: read.text, hidden, notes };
+}
+
+function plainText({ bytes, charset, flowed }: Part): string {
+  const text = decode(bytes.subarray(0, MAX_PLAIN_BYTES), charset);
+  return flowed ? libmime.decodeFlowed(text, flowed.deleteSpace) : text;
 }
 
 function join(bodies: readonly Body[]): Body {

@@ -1,4 +1,4 @@
-import { buffer } from 'node:stream/consumers';
+import { once } from 'node:events';
 import { type AttachmentStream, type HeaderLines, type Headers, MailParser, type MessageText } from 'mailparser';
 import { MAX_LEVELS, MAX_PARTS } from './limits.js';
 import type { Skipped } from './mail.js';
@@ -9,10 +9,11 @@ export type Part = {
   readonly name?: string;
   readonly level: number;
   readonly children: readonly Part[];
-  /** Set for an inline plain or HTML part, which the parser has decoded. */
-  readonly text?: string;
-  /** Set for every other leaf. */
-  readonly bytes?: Uint8Array;
+  /** Without their transfer encoding. Empty for a part that only holds others. */
+  readonly bytes: Buffer;
+  /** Whether the sender lets it be shown in place. */
+  readonly inline: boolean;
+  readonly flowed?: { readonly deleteSpace: boolean };
   /** Whether it is there for the HTML to show. */
   readonly embedded: boolean;
 };
@@ -26,22 +27,32 @@ export type Parsed = {
 };
 
 type Node = {
-  readonly node: { readonly filename: string | false };
+  readonly node: {
+    readonly filename: string | false;
+    readonly disposition: string | false;
+    readonly flowed: boolean;
+    readonly delSp: boolean;
+  };
   readonly headers: Headers;
   readonly headerLines: HeaderLines;
   readonly contentType: string | false;
   readonly charset?: string;
-  readonly isAttachment?: boolean;
-  readonly textContent?: string;
   readonly children: readonly Node[];
 };
 
 /**
- * mailparser's own result joins all text parts into one, which loses who wrote what and which are alternatives. Its
- * tree has both but is not in its published types, so check this shape when the pinned version changes.
+ * mailparser's own result joins all text parts into one, which loses who wrote what and which are alternatives, and it
+ * needs forty times their size for texts of short lines. With no text types, it hands over every leaf as bytes, and its
+ * tree says where each stood. These members are not in its published types: check them when the pinned version changes.
  */
 class TreeParser extends MailParser {
   declare readonly tree: Node | false;
+  readonly textTypes: readonly string[] = [];
+
+  /** Only their presence is used, and parsing them is the largest avoidable cost of a list's mail. */
+  parseListHeader(): false {
+    return false;
+  }
 }
 
 const skipped = (reason: string): Skipped => ({ kind: 'skipped', reason });
@@ -52,25 +63,21 @@ const TOO_DEEP = skipped(`its parts are nested more than ${MAX_LEVELS} levels de
 export async function parseParts(bytes: Buffer, used: { parts: number; levels: number }): Promise<Parsed | Skipped> {
   if (used.parts >= MAX_PARTS) return TOO_MANY;
   const parser = new TreeParser({
-    skipHtmlToText: true,
-    skipTextToHtml: true,
     checksumAlgo: false,
     ignoreEmbedded: true,
-    keepDeliveryStatus: true,
     maxChildNodes: MAX_PARTS - used.parts,
   });
-  const files = new Map<Headers, { bytes: Buffer; related: boolean }>();
-  const reading: Promise<void>[] = [];
+  const files = new Map<Headers, { chunks: Buffer[]; related: boolean }>();
+  const reading: Promise<unknown>[] = [];
   try {
     await new Promise((resolve, reject) => {
       parser.on('error', reject).on('end', resolve);
       parser.on('data', (data: AttachmentStream | MessageText) => {
         if (data.type !== 'attachment') return;
-        const kept = buffer(data.content).then((content) => {
-          files.set(data.headers, { bytes: content, related: data.related === true });
-          data.release?.();
-        });
-        reading.push(kept.catch(reject));
+        const chunks: Buffer[] = [];
+        files.set(data.headers, { chunks, related: data.related === true });
+        data.content.on('data', (chunk: Buffer) => chunks.push(chunk));
+        reading.push(once(data.content, 'end').then(data.release, reject));
       });
       parser.end(bytes);
     });
@@ -83,19 +90,22 @@ export async function parseParts(bytes: Buffer, used: { parts: number; levels: n
 
   let count = 0;
   let deepest = 0;
-  function partOf(node: Node, level: number): Part {
+  function partOf(node: Node, level: number, parent?: Node): Part {
     count++;
     deepest = Math.max(deepest, level);
     const file = files.get(node.headers);
-    const mediaType = node.contentType || 'text/plain';
+    const { filename, disposition, flowed, delSp } = node.node;
+    const digested = parent?.contentType === 'multipart/digest' && !node.headers.has('content-type');
+    const mediaType = digested ? 'message/rfc822' : node.contentType || 'text/plain';
     return {
       mediaType,
       charset: node.charset,
-      name: node.node.filename || undefined,
+      name: filename || undefined,
       level,
-      children: node.children.map((child) => partOf(child, level + 1)),
-      text: node.isAttachment === false ? (node.textContent ?? '') : undefined,
-      bytes: file?.bytes,
+      children: node.children.map((child) => partOf(child, level + 1, node)),
+      bytes: Buffer.concat(file?.chunks ?? []),
+      inline: !disposition || disposition === 'inline',
+      flowed: flowed ? { deleteSpace: delSp } : undefined,
       embedded: file?.related === true && mediaType.startsWith('image/'),
     };
   }

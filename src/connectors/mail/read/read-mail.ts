@@ -1,6 +1,6 @@
 import { stripInvisible } from '../../../guard/invisible.js';
 import { HTML_TIMEOUT_MS } from '../../documents/read-html.js';
-import { bytesOf, isCalendar, readAttachment } from './attachment.js';
+import { isCalendar, readAttachment } from './attachment.js';
 import { bodyOf } from './body.js';
 import { headerLines } from './header-lines.js';
 import { hasMailHeaders, headerWords, headingOf, oneLine } from './heading.js';
@@ -22,6 +22,8 @@ type Reading = {
   /** Google sends an invitation twice, in the body and as a file. */
   readonly calendars: Set<string>;
   parts: number;
+  /** Of attached mails, each of which is a copy of a piece of the mail around it. */
+  copiedBytes: number;
   characters: number;
 };
 
@@ -43,6 +45,7 @@ export async function readMail(bytes: Uint8Array, { timeoutMs = MAIL_TIMEOUT_MS 
     hidden: [],
     calendars: new Set(),
     parts: 0,
+    copiedBytes: 0,
     characters: 0,
   };
   const message = await readMessage(bytes, 0, reading);
@@ -91,7 +94,7 @@ async function readMessage(bytes: Uint8Array, levels: number, reading: Reading):
 async function describe(part: Part, reading: Reading): Promise<string> {
   const name = oneLine(part.name ?? '').slice(0, LONGEST_NAME);
   const mediaType = oneLine(part.mediaType).slice(0, LONGEST_NAME);
-  const number = reading.attachments.push({ name, mediaType, size: bytesOf(part).length });
+  const number = reading.attachments.push({ name, mediaType, size: part.bytes.length });
   reading.shown.push((part.name ?? '').slice(0, LONGEST_NAME));
   if (part.embedded) {
     reading.notes.add('Pictures in the body were not read.');
@@ -118,7 +121,9 @@ async function readEnclosed(part: Part, reading: Reading): Promise<Enclosed> {
   if (reading.timeLeft() <= 0) return { kind: 'skipped', reason: 'the mail took too long to read' };
   if (reading.characters >= MAX_MAIL_CHARACTERS) return { kind: 'skipped', reason: 'the mail holds too much text' };
   if (isMail(part)) {
-    const message = await readMessage(bytesOf(part), part.level, reading);
+    reading.copiedBytes += part.bytes.length;
+    if (reading.copiedBytes > 2 * MAX_MAIL_BYTES) return { kind: 'skipped', reason: 'it is too large for its depth' };
+    const message = await readMessage(part.bytes, part.level, reading);
     if (message.kind === 'skipped') return message;
     return { kind: 'text', text: paragraphs([headerLines(message.heading), message.body, ...message.rest]) };
   }
