@@ -1,13 +1,15 @@
-import { Memories } from '../memory/memories.js';
-import { MemorySearch } from '../memory/search.js';
+import { openKnowledge } from '../memory/knowledge.js';
+import type { Embedder } from '../memory/meaning/vectors.js';
 import { HOUR } from '../store/clock.js';
 import { Audit } from './audit.js';
 import type { Check } from './check.js';
+import type { Connector } from './connector.js';
 import type { Core } from './core.js';
-import { Directory, type Roster } from './directory.js';
+import { Directory } from './directory.js';
 import type { Door } from './door.js';
 import { lapseCalls } from './gate/calls.js';
 import { drawCard } from './gate/card.js';
+import { meaningConnector } from './memory/meaning.js';
 import { memorySave, memorySearch } from './memory/tools.js';
 import { Outbox } from './outbox.js';
 import { People } from './people.js';
@@ -21,20 +23,9 @@ import type { Tool } from './tool.js';
 /** How long runs get to finish when Sayso is told to stop. The rest start over after the next start. */
 const GRACE_MS = 5_000;
 
-/** What an outside system adds to Sayso. */
-export type Connector = {
-  readonly door?: Door;
-  readonly roster?: Roster;
-  readonly tools?: readonly Tool[];
-  /** How it is doing, from what it knows already. */
-  status?(): Check;
-  /** Starts to take events. */
-  listen?(): Promise<void>;
-  close?(): Promise<void>;
-};
-
 export type BotOptions = Pick<Core, 'pageUrl' | 'store' | 'queue' | 'clock' | 'log' | 'scrubber'> & {
   readonly engine: Engine;
+  readonly embedder?: Embedder;
   readonly runSeconds: number;
 };
 
@@ -48,15 +39,14 @@ export class Bot {
   readonly #connectors: Connector[] = [];
   #sweeper: NodeJS.Timeout | undefined;
 
-  constructor({ engine, runSeconds, ...base }: BotOptions) {
+  constructor({ engine, embedder, runSeconds, ...base }: BotOptions) {
     const { store, queue, clock, log, scrubber } = base;
     const people = new People(store, clock);
     this.core = {
       ...base,
       people,
       directory: new Directory(people, log),
-      memories: new Memories(store, clock),
-      search: new MemorySearch(store, clock),
+      ...openKnowledge(base, embedder),
       audit: new Audit(clock, scrubber),
       outbox: new Outbox(store.db, queue, this.#doors, (runId) => drawCard(this.core, runId), scrubber, clock, log),
       doors: this.#doors,
@@ -65,6 +55,7 @@ export class Bot {
     this.engine = engine;
     this.working = new Working(this.core, runSeconds);
     this.connect({ tools: [memorySearch(this.core), memorySave(this.core)] });
+    if (this.core.meaning) this.connect(meaningConnector(this.core.meaning));
   }
 
   connect(connector: Connector): void {
@@ -83,6 +74,7 @@ export class Bot {
     const { core } = this;
     const runner = new Runner(core, this.engine, this.working);
     core.queue.start({
+      ...Object.fromEntries(this.#connectors.flatMap(({ tasks }) => Object.entries(tasks ?? {}))),
       run: (id) => runner.serve(id),
       deliver: (id, failures) => core.outbox.deliver(id, failures),
       'remove-turn': (id) => removeTurn(core, id),
@@ -108,6 +100,7 @@ export class Bot {
   async #sweep(): Promise<void> {
     try {
       await this.core.memories.sweep();
+      await this.core.removal.sweep();
       await lapseCalls(this.core);
       await sweepSignIns(this.core);
     } catch (error) {

@@ -3,6 +3,8 @@ import type { Core } from './core.js';
 import { choose, extendHold } from './gate/approvals.js';
 import { renewGrant, revokeGrant } from './gate/grants.js';
 import { clickForget, clickRestore, keepAsFact, makeTeamOrder, shareMemory } from './memory/clicks.js';
+import { clickPurge } from './memory/purge.js';
+import { clickReplace, clickRetract } from './memory/replace.js';
 import { undoConfirm, undoReject } from './memory/review.js';
 import type { Offer, Verb } from './message.js';
 import { isServed, type Person } from './people.js';
@@ -52,6 +54,12 @@ export async function click(core: Core, person: Person, { verb, target, text }: 
       return undoConfirm(core, person, target);
     case 'unreject':
       return undoReject(core, person, target.split(' '));
+    case 'replace':
+      return clickReplace(core, person, target);
+    case 'retract':
+      return clickRetract(core, person, target);
+    case 'purge':
+      return clickPurge(core, person, target);
     case 'team':
       return makeTeamOrder(core, person, target);
   }

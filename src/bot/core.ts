@@ -1,6 +1,5 @@
 import type { Scrubber } from '../guard/secrets.js';
-import type { Memories } from '../memory/memories.js';
-import type { MemorySearch } from '../memory/search.js';
+import type { Knowledge } from '../memory/knowledge.js';
 import type { Clock } from '../store/clock.js';
 import type { Log } from '../store/log.js';
 import type { Queue } from '../store/queue.js';
@@ -13,7 +12,7 @@ import type { People } from './people.js';
 import type { Tool } from './tool.js';
 
 /** What the parts of a run share. None of it belongs to any one run. */
-export type Core = {
+export type Core = Knowledge & {
   /** The page's address, with no closing slash. */
   readonly pageUrl: string;
   readonly store: Store;
@@ -23,8 +22,7 @@ export type Core = {
   readonly scrubber: Scrubber;
   readonly people: People;
   readonly directory: Directory;
-  readonly memories: Memories;
-  readonly search: MemorySearch;
+
   readonly audit: Audit;
   readonly outbox: Outbox;
   readonly doors: ReadonlyMap<string, Door>;

@@ -8,8 +8,8 @@ import { type Identity, isMember, type People, type Person } from './people.js';
 /** A connector's knowledge of who is where, as of now. It answers undefined for what is not its own. */
 export interface Roster {
   audienceAt(to: Destination): Promise<Audience | undefined>;
-  /** The accounts that may read a channel or a mail. */
-  holdersOf(scope: Scope): Promise<readonly string[] | undefined>;
+  /** The accounts that may read a channel or a mail. With `lastKnown`, an earlier answer will do. */
+  holdersOf(scope: Scope, lastKnown: boolean): Promise<readonly string[] | undefined>;
   nameOf(scope: Scope): Promise<string | undefined>;
   /** Who is behind an account or a mail address now. `gone` is an account of this system that is no longer served. */
   identityOf?(who: { account: string } | { address: string }): Promise<Identity | 'gone' | undefined>;
@@ -30,7 +30,7 @@ export class Directory {
   ) {}
 
   /** Those of the scopes that somebody at the destination may not read. */
-  async unreadableAt(to: Destination, read: readonly Scope[]): Promise<Scope[]> {
+  async unreadableAt(to: Destination, read: readonly Scope[], lastKnown = false): Promise<Scope[]> {
     // What was said in a place may be repeated there.
     const scopes = joinScopes(read).filter((scope) => scope !== to.scope);
     if (scopes.length === 0) return [];
@@ -41,7 +41,9 @@ export class Directory {
 
     // One person can have several accounts, so both sides are compared as people wherever the person is known.
     const lists = await Promise.all(
-      narrow.map((scope) => (scope.startsWith('person:') ? [scope] : this.#ask((roster) => roster.holdersOf(scope)))),
+      narrow.map((scope) =>
+        scope.startsWith('person:') ? [scope] : this.#ask((roster) => roster.holdersOf(scope, lastKnown)),
+      ),
     );
     const accounts = [...audience.readers.map(({ account }) => account), ...lists.flatMap((list) => list ?? [])];
     const owners = await this.people.ownersOf([...new Set(accounts)]);
@@ -56,7 +58,7 @@ export class Directory {
 
   /** Looks memories up for a person, over what everybody at `place` may read. By default that is the person alone. */
   viewer(person: Person, place: Destination = toPerson(person)): Viewer {
-    return { personId: person.id, unreadable: (scopes) => this.unreadableAt(place, scopes) };
+    return { personId: person.id, unreadable: (scopes, lastKnown) => this.unreadableAt(place, scopes, lastKnown) };
   }
 
   /** A person as their systems have them now. Somebody who has been deactivated there is deactivated here. */

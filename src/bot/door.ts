@@ -71,5 +71,7 @@ export interface Door {
   open(payload: unknown, visits: readonly Visit[]): Promise<Arrival>;
   /** Gives the address of the delivered message. */
   deliver(to: Address, message: Message | Card, delivery: Delivery): Promise<Address>;
+  /** Where a person can be told something that they did not ask for, if this door knows them. */
+  reach?(personId: string): Promise<Address | undefined>;
   showWorking?(at: Address, working: boolean): Promise<void>;
 }

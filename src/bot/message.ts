@@ -20,6 +20,9 @@ export const VERBS = [
   'team',
   'unconfirm',
   'unreject',
+  'replace',
+  'retract',
+  'purge',
 ] as const;
 
 export type Verb = (typeof VERBS)[number];

@@ -6,14 +6,14 @@ import { workload, workloadCheck } from '../bot/workload.js';
 import { Fault } from '../guard/fault.js';
 import { ADMIN_HAS_LEFT, allPass, printChecks } from './checks.js';
 import { readEnvironment, SETTINGS_FILE } from './environment.js';
-import { modelChecks, NO_LOG, slackChecks } from './live-checks.js';
+import { embeddingChecks, modelChecks, NO_LOG, slackChecks } from './live-checks.js';
 import { pageUrlOf, readSettings, type Settings } from './settings.js';
 import { wire } from './wire.js';
 
 const PAGE_TIMEOUT_MS = 5_000;
 
 /** Each goes on whatever became of those before it. */
-const EXAMINATIONS = [privacyChecks, dataChecks, modelChecks, slackChecks, pageChecks, oidcChecks];
+const EXAMINATIONS = [privacyChecks, dataChecks, modelChecks, embeddingChecks, slackChecks, pageChecks, oidcChecks];
 
 /** Checks everything live. Says whether nothing is failing. */
 export async function doctor(variables: NodeJS.ProcessEnv): Promise<boolean> {

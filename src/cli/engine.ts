@@ -2,6 +2,7 @@ import type { ModelOptions } from '../bot/model/model-engine.js';
 import { NO_MODEL } from '../bot/model/no-model.js';
 import { Usage } from '../bot/model/usage.js';
 import type { Engine } from '../bot/run/engine.js';
+import type { Embedder } from '../memory/meaning/vectors.js';
 import type { Clock } from '../store/clock.js';
 import type { Db } from '../store/schema.js';
 import type { ModelSettings, Settings } from './settings.js';
@@ -34,4 +35,28 @@ export async function languageModel({
         apiKey,
       })(name);
   }
+}
+
+/** The AI SDK is loaded at the first call. */
+export function createEmbedder({ provider, name, url: baseURL, key: apiKey }: ModelSettings): Embedder {
+  const load = async (): Promise<Embedder> => {
+    const { embedderOf } = await import('../bot/model/embedder.js');
+    const made =
+      provider === 'openai'
+        ? (await import('@ai-sdk/openai')).createOpenAI({ baseURL, apiKey })
+        : (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
+            name: provider,
+            baseURL: baseURL ?? '',
+            apiKey,
+          });
+    return embedderOf(name, made.embeddingModel(name));
+  };
+  let loaded: Promise<Embedder> | undefined;
+  return {
+    name,
+    async embed(texts, signal) {
+      loaded ??= load();
+      return (await loaded).embed(texts, signal);
+    },
+  };
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { troubleOf } from '../connectors/documents/folder.js';
 import { headerLines } from '../connectors/mail/read/header-lines.js';
 import { TOO_LARGE } from '../connectors/mail/read/limits.js';
 import type { Mail, MailResult } from '../connectors/mail/read/mail.js';
@@ -8,12 +9,6 @@ import { createScrubber } from '../guard/secrets.js';
 import { SIGN_WORDS } from '../guard/signs.js';
 
 export type ShowOptions = { readonly json?: boolean };
-
-const FILE_TROUBLE: Readonly<Record<string, string>> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder; name the files in it',
-  EACCES: 'you may not read it',
-};
 
 const { scrub } = createScrubber([]);
 
@@ -42,8 +37,7 @@ async function* mailsIn(path: string): AsyncGenerator<{ result: MailResult; plac
     }
     if (count === 0) yield { result: { kind: 'skipped', reason: 'it is empty' }, place: path };
   } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : 'unexpected error';
-    yield { result: { kind: 'skipped', reason: FILE_TROUBLE[code] ?? `it cannot be read (${code})` }, place: path };
+    yield { result: { kind: 'skipped', reason: troubleOf(error) }, place: path };
   }
 }
 

@@ -2,8 +2,10 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { Fault } from '../guard/fault.js';
 import { readEnvironment } from './environment.js';
+import type { ImportOptions } from './import/import.js';
 import type { ShowOptions } from './mail-show.js';
-import type { SearchOptions } from './memory-search.js';
+import type { ForgetOptions } from './memory/manage.js';
+import type { SearchOptions } from './memory/search.js';
 import { PACKAGE } from './package.js';
 import { readSettings, type Settings } from './settings.js';
 import type { SetupOptions } from './setup/setup.js';
@@ -52,15 +54,55 @@ program
   });
 
 program
-  .command('memory')
-  .description('look into the memory')
+  .command('import')
+  .description('keep mail and Slack exports as quotes, for the first admin to recall')
+  .argument('<path...>', '.eml files, mbox files, folders of them, or a Slack export as a folder or a zip')
+  .option('--workspace', "let every member recall an export's public channels")
+  .action(async (paths: string[], options: ImportOptions) => {
+    if (!(await (await import('./import/import.js')).importPaths(settings(), paths, options))) process.exitCode = 1;
+  });
+
+const memory = program.command('memory').description('look after what the first admin may see of the memory');
+const manage = () => import('./memory/manage.js');
+
+memory
+  .command('sources')
+  .description('list the channels and imports that quotes come from')
+  .action(async () => (await manage()).listSources(settings()));
+
+for (const [name, description] of [
+  ['exclude', "delete a channel's quotes, and stop reading it"],
+  ['include', 'read an excluded channel again'],
+] as const) {
+  memory
+    .command(name)
+    .description(description)
+    .argument('<channel>', 'its name or id')
+    .action(async (channel: string) => (await manage()).exclude(settings(), channel, name === 'exclude'));
+}
+
+memory
+  .command('forget')
+  .description('forget memories by their ids, or all from a source or a person')
+  .argument('[id...]')
+  .option('--source <name>', 'a channel or an import, by its name or number')
+  .option('--person <who>', 'a whole name, a Slack id or a mail address')
+  .option('-y, --yes', 'do not ask first')
+  .action(async (ids: string[], options: ForgetOptions) => (await manage()).forget(settings(), ids, options));
+
+memory
+  .command('export')
+  .description('print every memory, as JSON Lines')
+  .action(async () => (await manage()).exportMemory(settings()));
+
+memory
   .command('search')
   .description('search what the first admin may see')
   .argument('[query...]', 'without one, each line of standard input is a query')
   .option('--json', 'print a line of JSON for each query')
   .option('--limit <number>', 'the most results for a query', parseLimit, 10)
   .action(async (words: string[], options: SearchOptions) =>
-    (await import('./memory-search.js')).searchMemory(
+    (await import('./memory/search.js')).searchMemory(
       settings(),
       words.length > 0 ? words.join(' ') : undefined,
       options,

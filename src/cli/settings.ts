@@ -34,6 +34,7 @@ export type Settings = {
   /** The first admin's mail address, which links them to their Slack profile. */
   readonly adminAddress?: string;
   readonly model?: ModelSettings;
+  readonly embeddings?: ModelSettings;
   readonly dailyTokens: number;
   readonly runSeconds: number;
   readonly slack?: SlackSettings;
@@ -46,11 +47,15 @@ export function readSettings({ home, values }: Environment): Settings {
   const problems: string[] = [];
   const read = new Reader(values, problems);
   const databaseUrl = read.url('DATABASE_URL', ['postgres:', 'postgresql:'], 'postgres://user:password@host/sayso');
-  const model = readModel(read);
+  const model = readModel(read, 'SAYSO_MODEL', 'llama3.2');
+  const embeddings = readModel(read, 'SAYSO_EMBEDDINGS', 'all-minilm');
+  if (embeddings?.provider === 'anthropic')
+    read.problem('Anthropic has no embedding model. Set SAYSO_EMBEDDINGS to openai:NAME or compatible:NAME.');
   const slack = readSlack(read);
-  const passwords = [databaseUrl, model?.url].flatMap((url) => (url ? [new URL(url).password] : []));
+  const passwords = [databaseUrl, model?.url, embeddings?.url].flatMap((url) => (url ? [new URL(url).password] : []));
   const keys = [
     'SAYSO_MODEL_KEY',
+    'SAYSO_EMBEDDINGS_KEY',
     'ANTHROPIC_API_KEY',
     'OPENAI_API_KEY',
     'OPENROUTER_API_KEY',
@@ -67,6 +72,7 @@ export function readSettings({ home, values }: Environment): Settings {
     database: databaseUrl ? { url: databaseUrl } : { file: join(home, 'sayso.db') },
     adminAddress: read.address('SAYSO_ADMIN'),
     model,
+    embeddings,
     dailyTokens: read.number('SAYSO_DAILY_TOKENS', 1, 1e12) ?? 2_000_000,
     runSeconds: read.number('SAYSO_RUN_SECONDS', 1, 3_600) ?? 180,
     slack,
@@ -82,31 +88,35 @@ function percentDecoded(text: string): string {
   return new URLSearchParams(`text=${text.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('text') ?? text;
 }
 
-function readModel(read: Reader): ModelSettings | undefined {
-  const value = read.text('SAYSO_MODEL');
-  const url = read.url('SAYSO_MODEL_URL', ['http:', 'https:'], 'http://127.0.0.1:11434/v1');
-  const window = read.number('SAYSO_MODEL_WINDOW', 2_048, 10_000_000);
+function readModel(
+  read: Reader,
+  setting: 'SAYSO_MODEL' | 'SAYSO_EMBEDDINGS',
+  example: string,
+): ModelSettings | undefined {
+  const value = read.text(setting);
+  const url = read.url(`${setting}_URL`, ['http:', 'https:'], 'http://127.0.0.1:11434/v1');
+  const window = read.number(`${setting}_WINDOW`, 2_048, 10_000_000);
   if (!value)
     return url
-      ? read.problem('SAYSO_MODEL_URL is set, but SAYSO_MODEL is not. Set it too, for example to compatible:llama3.2.')
+      ? read.problem(`${setting}_URL is set, but ${setting} is not. Set it too, for example to compatible:${example}.`)
       : undefined;
   const [, provider, name] = /^(anthropic|openai|compatible):\s*(\S+)$/.exec(value) ?? [];
   if (!name || (provider !== 'anthropic' && provider !== 'openai' && provider !== 'compatible')) {
     return read.problem(
-      'SAYSO_MODEL must be anthropic:NAME, openai:NAME or compatible:NAME, such as compatible:llama3.2 for Ollama.',
+      `${setting} must be anthropic:NAME, openai:NAME or compatible:NAME, such as compatible:${example} for Ollama.`,
     );
   }
   const server = url ? new URL(url) : undefined;
   // A provider's usual key goes only to that provider, never to whatever `compatible` points at.
   const usual = server?.hostname === 'openrouter.ai' ? 'OPENROUTER_API_KEY' : PROVIDERS[provider].key;
-  const key = read.text('SAYSO_MODEL_KEY') ?? (usual && read.text(usual));
-  if (provider === 'compatible' && !read.text('SAYSO_MODEL_URL')) {
+  const key = read.text(`${setting}_KEY`) ?? (usual && read.text(usual));
+  if (provider === 'compatible' && !read.text(`${setting}_URL`)) {
     return read.problem(
-      "SAYSO_MODEL_URL is missing. A compatible model needs its server's address, such as http://127.0.0.1:11434/v1.",
+      `${setting}_URL is missing. A compatible model needs its server's address, such as http://127.0.0.1:11434/v1.`,
     );
   }
   if (provider !== 'compatible' && !key)
-    return read.problem(`SAYSO_MODEL_KEY is missing. Set it, or ${usual}, to your key for ${provider}.`);
+    return read.problem(`${setting}_KEY is missing. Set it, or ${usual}, to your key for ${provider}.`);
   return {
     provider,
     name,

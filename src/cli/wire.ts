@@ -6,7 +6,7 @@ import type { Clock } from '../store/clock.js';
 import type { Log } from '../store/log.js';
 import { Store } from '../store/store.js';
 import { TableQueue } from '../store/table-queue.js';
-import { createEngine } from './engine.js';
+import { createEmbedder, createEngine } from './engine.js';
 import { createLog } from './log.js';
 import { pageUrlOf, type Settings } from './settings.js';
 
@@ -32,6 +32,7 @@ export async function wire(settings: Settings, { worker, clock = Date.now, ...wi
       log,
       scrubber,
       engine,
+      embedder: settings.embeddings && createEmbedder(settings.embeddings),
       runSeconds: settings.runSeconds,
       pageUrl: pageUrlOf(settings),
     });

@@ -1,5 +1,6 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type { Scope } from '../guard/label.js';
+import { DAY } from '../store/clock.js';
 import type { Db, MemoriesTable, Schema } from '../store/schema.js';
 import { unpackScopes } from '../store/scopes.js';
 
@@ -7,18 +8,19 @@ export type Source = { readonly system: string; readonly ref: string | null; rea
 
 export type Memory = {
   readonly id: string;
-  readonly kind: MemoriesTable['kind'];
+  readonly kind: MemoriesTable['kind'] | 'quote';
   /** A held memory is never recalled. It waits for a person to confirm it. */
   readonly standing: MemoriesTable['standing'];
   readonly text: string;
+  /** For a quote, the name of its channel or file. */
   readonly subject: string | null;
   readonly scopes: readonly Scope[];
   /** Set on a standing order: the id of the person whose runs it applies to, or `team`. */
   readonly orderFor: string | null;
   /** On whose word it stands. For a claim this is whoever wrote the content that it came from. */
   readonly author: string;
-  /** The person who saved it, or whose run did. */
-  readonly personId: string;
+  /** The person who saved it, or whose run did. Nobody saves a quote. */
+  readonly personId: string | null;
   readonly source: Source;
   /** The text that a claim was drawn from. */
   readonly passage: string | null;
@@ -28,6 +30,9 @@ export type Memory = {
 };
 
 export const TEAM = 'team';
+
+/** A forgotten memory is kept this long for Undo, and then erased. */
+export const UNDO_TIME = DAY;
 
 /** The memories that have neither lapsed nor been forgotten. */
 export function liveMemories(db: Db, now: number): SelectQueryBuilder<Schema, 'memories', object> {

@@ -142,14 +142,24 @@ export type AuditTable = {
   scopes: string;
 };
 
-export type MemoriesTable = {
+/** What search needs of a text. */
+export type Indexed = {
+  /** With a space around each. */
+  terms: string;
+  traits: number;
+  /** Its meaning, a signed byte for each dimension. */
+  vector: Uint8Array | null;
+  /** The batch that made the vector, or 0. */
+  embedded: number;
+};
+
+export type MemoriesTable = Indexed & {
   seq: Generated<number>;
   id: string;
-  kind: 'fact' | 'claim' | 'quote';
+  kind: 'fact' | 'claim';
   standing: 'trusted' | 'unverified' | 'held';
   text: string;
   subject: string | null;
-  terms: string;
   digest: string;
   /** Its scopes, sorted, with a space between them. */
   scopes: string;
@@ -165,6 +175,49 @@ export type MemoriesTable = {
   uses: number;
   created_at: Time;
   expires_at: Time | null;
+  forgotten_at: Time | null;
+  /** The fact that took its place. It is kept, forgotten, for as long as that one. */
+  replaced_by: string | null;
+};
+
+/** A channel or an imported file. All of its quotes have the same readers. */
+export type SourcesTable = {
+  seq: Generated<number>;
+  key: string;
+  kind: 'sync' | 'import';
+  system: string;
+  name: string;
+  scopes: string;
+  excluded: Bit;
+  /** How many records it holds. */
+  count: number;
+  /** What has been forgotten wholesale, so that no sync brings it back. */
+  forgotten: Json;
+  /** Where its sync or import stands. */
+  cursor: Json | null;
+  /** When the last complete pass began. */
+  synced_at: Time | null;
+  problem: string | null;
+};
+
+/** One part of a record. A forgotten or deleted record leaves its row, emptied, so that no sync brings it back. */
+export type QuotesTable = Indexed & {
+  seq: Generated<number>;
+  source: number;
+  ref: string;
+  /** Tells apart records with one `ref`: a message that is synced and imported too, or mails that share an id. */
+  copy: string;
+  part: number;
+  /** Empty outside a thread. */
+  thread: string;
+  /** In microseconds, since a channel's messages must keep their order. */
+  at: number;
+  version: number;
+  digest: string;
+  author: string;
+  account: string;
+  text: string;
+  url: string | null;
   forgotten_at: Time | null;
 };
 
@@ -194,6 +247,8 @@ export type Schema = {
   audit: AuditTable;
   memories: MemoriesTable;
   memory_history: MemoryHistoryTable;
+  sources: SourcesTable;
+  quotes: QuotesTable;
 };
 
 /** The database, or a transaction on it. */

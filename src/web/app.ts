@@ -15,13 +15,14 @@ import { home } from './pages/home.js';
 import { memory } from './pages/memory.js';
 import { people } from './pages/people.js';
 import { review } from './pages/review.js';
+import { sources } from './pages/sources.js';
 import { status } from './pages/status.js';
 import { ownHostOnly, ownPagesOnly, securityHeaders } from './security.js';
 import { requireAdmin, requireSession } from './session.js';
 import { signInRoutes } from './sign-in/routes.js';
 import type { Env, Site, Visit } from './site.js';
 
-const SECTIONS = [home, chat, review, approvals, memory, guard, audit, people, status];
+const SECTIONS = [home, chat, review, approvals, memory, sources, guard, audit, people, status];
 const MAX_BODY = 512 * 1_024;
 
 export function createApp(site: Site): Hono<Env> {

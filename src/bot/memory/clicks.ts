@@ -1,6 +1,7 @@
 import { Fault } from '../../guard/fault.js';
 import { isWorkspace } from '../../guard/label.js';
 import type { Memory } from '../../memory/memory.js';
+import { seqOfQuote } from '../../memory/quotes/quote.js';
 import type { Core } from '../core.js';
 import { toPerson } from '../directory.js';
 import type { Seat } from '../door.js';
@@ -14,14 +15,16 @@ import { savedOffer, wideningButtons } from './saved.js';
 
 /** A memory that somebody may not read gets the same answer as one that does not exist. That goes for admins too. */
 export async function readableMemory(core: Core, person: Person, id: string, state?: 'forgotten'): Promise<Memory> {
-  const memory = isMember(person) ? await core.memories.get(id, state) : undefined;
-  if (memory && (await core.directory.unreadableAt(toPerson(person), memory.scopes)).length === 0) return memory;
+  const quote = seqOfQuote(id);
+  const memory = await (quote === undefined ? core.memories.get(id, state) : core.removal.get(quote, state ?? 'live'));
+  if (memory && isMember(person) && (await core.directory.unreadableAt(toPerson(person), memory.scopes)).length === 0)
+    return memory;
   throw new Fault(
     state ? 'That memory can no longer be brought back.' : 'There is no such memory, or it has been forgotten.',
   );
 }
 
-/** Nobody stands behind a claim, so any of its readers may drop it. */
+/** Nobody stands behind a claim or a quote, so any of its readers may drop it. */
 export function mayForget(person: Person, memory: Memory): boolean {
   return memory.standing !== 'trusted' || memory.personId === person.id || person.role === 'admin';
 }
@@ -29,8 +32,14 @@ export function mayForget(person: Person, memory: Memory): boolean {
 export async function forgetMemory(core: Core, person: Person, memory: Memory): Promise<void> {
   if (!mayForget(person, memory))
     throw new Fault('Only its author or an admin can forget that fact, so ask one of them.');
-  await core.memories.forget(memory.id, person.id);
-  await recordChange(core, person, memory, 'forgotten');
+  await setForgotten(core, person, memory, true);
+}
+
+async function setForgotten(core: Core, person: Person, memory: Memory, isGone: boolean): Promise<void> {
+  const quote = seqOfQuote(memory.id);
+  if (quote !== undefined) await core.removal.setForgotten(quote, core.directory.viewer(person), isGone);
+  else await core.memories[isGone ? 'forget' : 'restore'](memory.id, person.id);
+  await recordChange(core, person, memory, isGone ? 'forgotten' : 'restored');
 }
 
 /** The entry outlasts the memory, so it holds the id and none of the text. */
@@ -51,8 +60,7 @@ export async function clickForget(core: Core, person: Person, id: string): Promi
 export async function clickRestore(core: Core, person: Person, id: string): Promise<Offer> {
   const memory = await readableMemory(core, person, id, 'forgotten');
   if (!mayForget(person, memory)) throw new Fault('Only its author or an admin can bring that fact back.');
-  await core.memories.restore(id, person.id);
-  await recordChange(core, person, memory, 'restored');
+  await setForgotten(core, person, memory, false);
   return offer(core.scrubber, `Restored by ${person.name} (${id}).`, { label: 'Forget', verb: 'forget', target: id });
 }
 

@@ -29,20 +29,21 @@ export async function rememberShown(core: Core, run: Run, lead: string): Promise
   return 'I kept what you showed me as unverified, since those are not your own words. To make a fact, type it after `remember` in a message of its own.';
 }
 
-/** `exact` hold every one of the words, and `close` some. */
+/** `exact` are the facts and claims that hold every one of the words. `close` hold some, and may be quotes. */
 export type Candidates = { readonly exact: readonly Memory[]; readonly close: readonly Memory[] };
 
 export async function candidatesFor(core: Core, person: Person, seat: Seat, words: string): Promise<Candidates> {
   const hits = await core.search.find(words, core.directory.viewer(person, seat.place), 50);
-  const close = hits.filter(({ relevant }) => relevant).map(({ memory }) => memory);
-  return { close, exact: close.filter(({ text }) => overlap(words, text) === 1) };
+  const holdsAll = ({ text }: Memory): boolean => overlap(words, text) === 1;
+  const close = hits.filter(({ relevant, memory }) => relevant || holdsAll(memory)).map(({ memory }) => memory);
+  return { close, exact: close.filter((memory) => memory.kind !== 'quote' && holdsAll(memory)) };
 }
 
 /** Forgets at once only what the words single out. Otherwise the person picks. */
 export async function forget(core: Core, run: Run, words: string, { exact, close }: Candidates): Promise<string> {
   if (words === '')
     return 'Nothing was forgotten. To drop a memory, give its words or its id, for example: `forget the offsite date`.';
-  const id = /^[`(]?(m_\w+)[`).]*$/.exec(words.trim())?.[1];
+  const id = /^[`(]?([mq]_\w+)[`).]*$/.exec(words.trim())?.[1];
   if (id) {
     await forgetMemory(core, run.person, await readableMemory(core, run.person, id));
     run.offers.push(offer(core.scrubber, `That was ${id}.`, { label: 'Undo', verb: 'restore', target: id }));
@@ -52,17 +53,23 @@ export async function forget(core: Core, run: Run, words: string, { exact, close
   if (only && others.length === 0) {
     await forgetMemory(core, run.person, only);
     run.offers.push(offer(core.scrubber, describe(only), { label: 'Undo', verb: 'restore', target: only.id }));
-    return 'Forgotten.';
+    const quoted = close.filter(({ kind, text }) => kind === 'quote' && overlap(words, text) === 1);
+    offerToForget(core, run, quoted);
+    return quoted.length > 0 ? 'Forgotten. I also know it from the quotes below.' : 'Forgotten.';
   }
   if (close.length === 0)
     return 'I found no such memory among those that everyone here may read, so nothing was forgotten.';
-  for (const memory of close.slice(0, MAX_CHOICES)) {
+  offerToForget(core, run, close);
+  return 'Nothing is forgotten yet. Which of these do you mean?';
+}
+
+function offerToForget(core: Core, run: Run, memories: readonly Memory[]): void {
+  for (const memory of memories.slice(0, MAX_CHOICES)) {
     const buttons = mayForget(run.person, memory)
       ? [{ label: 'Forget', verb: 'forget', target: memory.id } as const]
       : [];
     run.offers.push(offer(core.scrubber, describe(memory), ...buttons));
   }
-  return 'Nothing is forgotten yet. Which of these do you mean?';
 }
 
 function describe({ text, standing, kind, author, id }: Memory): string {

@@ -1,41 +1,67 @@
 import type { Incoming } from '../../guard/content.js';
 import type { Phrase } from '../../guard/outgoing/check.js';
 import type { Memory } from '../../memory/memory.js';
+import { isOrder } from '../../memory/orders.js';
+import type { Hit } from '../../memory/search/facts-first.js';
+import { DAY } from '../../store/clock.js';
 import type { Core } from '../core.js';
 import type { Run } from '../run/run.js';
 import { excerpt } from '../say.js';
 
-const MAX_RECALLED = 6;
-const MAX_CANDIDATES = 30;
-const MAX_QUERY = 2_000;
+const MAX_RECALLED = 8;
+const MAX_CANDIDATES = 24;
+/** A quote that scores less than this share of the best one adds nothing to it. */
+const OF_THE_BEST = 0.45;
+
+/** A request to do something with the asker's own text. A quote would only mark its run, and cost them a click. */
+const ACTS =
+  /^\W*(?:(?:please|can you|could you|now|also)\W+)*(?:post|send|announce|say|dm|ping|message|notify|translate|rewrite|rephrase|let (?!me\b)|(?:tell|ask) (?!me\b|us\b))\b/i;
 
 /** Loads what bears on the request, over only those scopes that the whole conversation may read. */
 export async function recall(core: Core, run: Run): Promise<void> {
   const viewer = core.directory.viewer(run.person, run.seat.place);
   const query = run.typed || run.request.map(({ text }) => text).join('\n');
-  const hits = await core.search.find(query.slice(0, MAX_QUERY), viewer, MAX_CANDIDATES);
-  const relevant = hits
-    .filter((hit) => hit.relevant)
-    .slice(0, MAX_RECALLED)
-    .map(({ memory }) => memory);
-  const orders = (await core.search.orders(viewer)).filter(({ id }) => !relevant.some((memory) => memory.id === id));
-  run.load([...orders.map(asContent), ...readMemories(run, relevant)]);
+  const hits = (await core.search.find(query, viewer, MAX_CANDIDATES, !ACTS.test(query))).filter(
+    ({ relevant }) => relevant,
+  );
+  const bestQuote = hits.find(({ memory }) => memory.kind === 'quote')?.score ?? 0;
+  const inThread = new Set(
+    run.contents.flatMap(({ links, memoryId }) => (memoryId ? [] : (links ?? []).map(({ url }) => url))),
+  );
+  const isWanted = ({ memory, score, disputes }: Hit): boolean => {
+    if (memory.kind !== 'quote') return !disputes?.length;
+    // An order that nobody here gave is found by a search, and never loaded unasked.
+    return score >= bestQuote * OF_THE_BEST && !inThread.has(memory.source.url ?? '') && !isOrder(memory.text);
+  };
+  const wanted = hits.filter(isWanted).slice(0, MAX_RECALLED);
+  const orders = (await core.listings.orders(viewer)).filter(
+    ({ id }) => !wanted.some(({ memory }) => memory.id === id),
+  );
+  run.load([...orders.map((order) => asContent(order, false)), ...(await readMemories(core, run, wanted))]);
 }
 
 /** Memories for the model to read. They are listed as the answer's sources. */
-export function readMemories(run: Run, memories: readonly Memory[]): Incoming[] {
-  for (const memory of memories) run.recalled.set(memory.id, memory);
-  return memories.map(asContent);
+export async function readMemories(core: Core, run: Run, hits: readonly Hit[]): Promise<Incoming[]> {
+  const viewer = core.directory.viewer(run.person, run.seat.place);
+  for (const { memory, disputes } of hits) {
+    run.recalled.set(memory.id, memory);
+    if (memory.kind === 'fact' && (await core.related.conflictsOf(memory, viewer)).length > 0)
+      run.disputed.add(memory.id);
+    // What was said before a fact was stated has been overtaken by it.
+    for (const fact of disputes ?? []) if (memory.createdAt > fact.createdAt) run.disputed.add(fact.id);
+  }
+  return hits.map(({ memory }) => asContent(memory, run.disputed.has(memory.id)));
 }
 
-function asContent(memory: Memory): Incoming {
+function asContent(memory: Memory, isDisputed: boolean): Incoming {
   const trusted = memory.standing === 'trusted';
-  const day = new Date(memory.createdAt).toISOString().slice(0, 10);
+  const day = memory.createdAt < DAY ? 'an unknown day' : new Date(memory.createdAt).toISOString().slice(0, 10);
+  const where = memory.kind === 'quote' ? `, in ${memory.subject}` : '';
   return {
     text: memory.text,
     title: trusted
-      ? `${memory.orderFor ? 'a standing order since ' : ''}${day}`
-      : `unverified ${memory.kind} of ${day}; where a fact differs, the fact holds`,
+      ? `${memory.orderFor ? 'a standing order since ' : ''}${day}${isDisputed ? '; disputed by something unverified' : ''}`
+      : `unverified ${memory.kind} of ${day}; where a fact differs, the fact holds${where}`,
     label: {
       origin: trusted ? 'fact' : 'outside',
       system: memory.source.system,
@@ -48,8 +74,9 @@ function asContent(memory: Memory): Incoming {
 }
 
 export function sourceLines(run: Run): Phrase[][] {
-  return [...run.recalled.values()].map(({ standing, kind, author, text, source }) => {
+  return [...run.recalled.values()].map(({ id, standing, kind, author, text, source }) => {
     const words = standing === 'trusted' ? `fact from ${author}` : `unverified ${kind} from ${author}`;
-    return ['Source: ', source.url ? { words, url: source.url } : words, `, ${excerpt(text, 60)}`];
+    const dispute = run.disputed.has(id) ? ' This is disputed: something unverified says otherwise.' : '';
+    return ['Source: ', source.url ? { words, url: source.url } : words, `, ${excerpt(text, 60)}${dispute}`];
   });
 }

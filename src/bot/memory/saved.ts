@@ -1,24 +1,37 @@
 import { statedUrls } from '../../guard/find-links.js';
 import { isWorkspace } from '../../guard/label.js';
 import { checkLines } from '../../guard/outgoing/check.js';
-import { CLAIM_DAYS, type Saved } from '../../memory/memories.js';
+import { CLAIM_DAYS } from '../../memory/memories.js';
 import { type Memory, TEAM } from '../../memory/memory.js';
 import type { Core } from '../core.js';
 import type { Button, Offer } from '../message.js';
 import type { Person } from '../people.js';
+import { excerpt } from '../say.js';
+import { disagreement } from './disputes.js';
+import type { Kept } from './save.js';
 
 /** Tells a person all of what was saved, on whose word, and who will be able to read it. */
 export async function savedOffer(
   core: Core,
   person: Person,
-  { memory, isNew }: Saved,
+  { memory, isNew, replaced, conflicts }: Kept,
   ...more: Button[]
 ): Promise<Offer> {
   const readers = await core.directory.describeReaders(memory.scopes);
   const line = `${isNew ? standingLine(memory) : 'Known already'}: “${memory.text}” Readable by ${readers}. (${memory.id})`;
-  const undo: Button[] = isNew ? [{ label: 'Undo', verb: 'forget', target: memory.id }] : [];
-  const text = checkLines([line], core.scrubber, memory.standing === 'trusted' ? statedUrls(memory.text) : []);
-  return { text, buttons: [...undo, ...more, ...wideningButtons(person, memory)] };
+  const [old] = replaced;
+  const replacing = old ? ` It replaces ${replaced.map((fact) => excerpt(fact.text, 200)).join(' and ')}.` : '';
+  const disputed = disagreement(person, memory, conflicts);
+  const undo: Button[] = [
+    ...(isNew ? [{ label: 'Undo', verb: old ? 'retract' : 'forget', target: memory.id } as const] : []),
+    ...(old && replaced.length === 1 ? [{ label: 'Keep both', verb: 'restore', target: old.id } as const] : []),
+  ];
+  const text = checkLines(
+    [line + replacing + disputed.line],
+    core.scrubber,
+    memory.standing === 'trusted' ? statedUrls(memory.text) : [],
+  );
+  return { text, buttons: [...undo, ...disputed.buttons, ...more, ...wideningButtons(person, memory)] };
 }
 
 function standingLine({ standing, orderFor }: Memory): string {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { admit } from '../../guard/content.js';
 import { OURS } from '../../guard/label.js';
-import { MAX_MEMORY_LENGTH } from '../../memory/memories.js';
-import type { Hit } from '../../memory/rank.js';
+import type { Hit } from '../../memory/search/facts-first.js';
 import { termsOf } from '../../memory/terms.js';
+import { MAX_MEMORY_LENGTH } from '../../memory/wording.js';
 import type { Core } from '../core.js';
 import type { Button } from '../message.js';
 import { ours } from '../run/run.js';
@@ -24,7 +24,7 @@ export function memorySearch(core: Core): Tool<{ query: string }> {
   return {
     name: 'memory_search',
     title: 'Search the memory',
-    description: "Search the team's memory by keywords.",
+    description: "Search the team's facts, Slack messages and mail. Name who said it and when, if you know.",
     input: z.object({ query: z.string().min(1).max(2_000) }),
     plan: ONLY_READS,
     async execute({ query }, { run }) {
@@ -39,10 +39,7 @@ export function memorySearch(core: Core): Tool<{ query: string }> {
       const isOpen = ({ memory }: Hit): boolean => !memory.scopes.some((scope) => closed.has(scope));
       const bestOpen = Math.max(0, ...hits.filter(isOpen).map(({ score }) => score));
       const kept = hits.filter((hit) => isOpen(hit) || (hit.relevant && (hit.score >= bestOpen || hit === hits[0])));
-      return readMemories(
-        run,
-        kept.map(({ memory }) => memory),
-      );
+      return readMemories(core, run, kept);
     },
   };
 }

@@ -1,5 +1,7 @@
 import type { Engine } from '../run/engine.js';
+import { excerpt } from '../say.js';
 
+const MAX_QUOTED = 400;
 const MODE = 'No model is configured (an admin sets `SAYSO_MODEL`)';
 
 /** Answers with what recall has found. */
@@ -16,7 +18,8 @@ export const NO_MODEL: Engine = {
     if (memories.length === 0)
       return `${MODE}, so I answer from memory alone, and nothing there matches. Teach me with \`remember …\`.`;
     const items = memories.map(
-      ({ text, standing }) => `- ${standing === 'trusted' ? '' : '**Unverified:** '}${literal(text)}`,
+      ({ text, standing, kind }) =>
+        `- ${standing === 'trusted' ? '' : '**Unverified:** '}${literal(kind === 'quote' ? excerpt(text, MAX_QUOTED) : text)}`,
     );
     return `${MODE}, so here is what matches best in my memory:\n\n${items.join('\n')}`;
   },

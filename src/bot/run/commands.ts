@@ -2,6 +2,7 @@ import { isOwn } from '../../guard/reading.js';
 import type { Core } from '../core.js';
 import type { Arrival } from '../door.js';
 import { candidatesFor, forget, remember, rememberShown } from '../memory/commands.js';
+import { askToPurge } from '../memory/purge.js';
 import { isMember } from '../people.js';
 import type { Engine } from './engine.js';
 import type { Run } from './run.js';
@@ -11,6 +12,7 @@ export type Command = (run: Run) => Promise<string>;
 
 const REMEMBER = /^(?:please[\s,]+)?remember(?:[\s:,]+|$)(?:(?:that|this:)\s+)?(.*)$/is;
 const FORGET = /^(?:please[\s,]+)?forget(?:[\s:,]+|$)(?:(?:that|about)\s+)?(.*)$/is;
+const FORGET_ALL = /^(?:please[\s,]+)?forget (?:everything|all) (?:from|by|in) (.{1,200}?)\.?$/i;
 /** Words that only point at something else. */
 const POINTER = /^(?:it|this|that|these|all (?:of )?(?:this|that)|the (?:above|following))?(?:,? please)?[\s.:!]*$/i;
 
@@ -42,6 +44,8 @@ export async function commandIn(
     if (engine.hasModel && (showsMore || fact !== '')) return undefined;
     return (run) => rememberShown(core, run, POINTER.test(fact) ? '' : fact);
   }
+  const whose = FORGET_ALL.exec(typed)?.[1];
+  if (whose) return (run) => askToPurge(core, run, whose);
   const unwanted = FORGET.exec(typed)?.[1]?.trim();
   if (unwanted === undefined) return undefined;
   const words = POINTER.test(unwanted) ? '' : unwanted;
@@ -54,7 +58,7 @@ export async function commandIn(
 function help(engine: Engine, isMember: boolean): string {
   const forMembers = [
     '- `remember …` keeps your own words as a fact, for whoever can read the place where you say it.',
-    '- `forget …` drops a memory, by its words or its id.',
+    '- `forget …` drops a memory, by its words or its id. `forget everything from` takes a person or a channel.',
     '- `login`, in Slack, gets you a link to the web page. What waits for you is also in my Home tab there.',
     ...(engine.hasModel
       ? [

@@ -42,6 +42,8 @@ export class Run {
   readonly offers: Offer[] = [];
   /** The memories that this turn has read, by id. */
   readonly recalled = new Map<string, Memory>();
+  /** The ids of the recalled facts that something unverified contradicts. */
+  readonly disputed = new Set<string>();
   /** What to tell the model if it repeats a call that has had its effect, or is waiting to. */
   readonly settled = new Map<string, string>();
   readonly fetched: string[] = [];

@@ -5,11 +5,12 @@ import { Fault } from '../../guard/fault.js';
 import { allPass, printChecks } from '../checks.js';
 import { type Environment, readEnvironment, SETTINGS_FILE, saveSettings } from '../environment.js';
 import { readSettings } from '../settings.js';
+import { embeddingsStep } from './embeddings.js';
 import { modelStep } from './model.js';
 import { slackStep } from './slack.js';
 import { answerTo, type Step, type Values } from './step.js';
 
-const STEPS = [modelStep, slackStep];
+const STEPS = [modelStep, slackStep, embeddingsStep];
 /** What belongs to no step, and is needed to check one. */
 const SHARED = ['SAYSO_RUN_SECONDS', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'OPENROUTER_API_KEY'];
 const NEXT = 'Next, run `sayso start`. If it is running, restart it.';

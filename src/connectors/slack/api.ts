@@ -47,6 +47,8 @@ const Paged = z.looseObject({ response_metadata: z.object({ next_cursor: z.strin
 
 /** The Web API. The SDK's own retries are off: they can post a message twice, and one 429 would pause every call. */
 export class SlackApi {
+  /** When Slack last said that we call too often, by `performance.now()`. */
+  limitedAt = Number.NEGATIVE_INFINITY;
   readonly #client: WebClient;
 
   constructor(
@@ -75,6 +77,7 @@ export class SlackApi {
           const needed: unknown = Reflect.get(error.data, 'needed');
           throw new SlackRefusal(error.data.error, method, typeof needed === 'string' ? needed : undefined);
         }
+        if (error instanceof WebAPIRateLimitedError) this.limitedAt = performance.now();
         // A call that was rate-limited had no effect, so it is the one kind that is safe to repeat.
         if (
           !(error instanceof WebAPIRateLimitedError) ||

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Destination } from '../../guard/destination.js';
 import type { Scope } from '../../guard/label.js';
-import type { Clock } from '../../store/clock.js';
+import { type Clock, HOUR } from '../../store/clock.js';
 import { type SlackApi, SlackRefusal } from './api.js';
 import { Cache } from './cache.js';
 
@@ -12,6 +12,9 @@ export type Channel = Destination & {
   /** People from another workspace are in it, or have been invited. */
   readonly shared: boolean;
   readonly joined: boolean;
+  readonly archived: boolean;
+  /** A DM, of two or of a group. */
+  readonly direct: boolean;
 };
 
 const flag = z.boolean().nullish();
@@ -26,10 +29,13 @@ const RawChannel = z.object({
   is_ext_shared: flag,
   is_pending_ext_shared: flag,
   is_member: flag,
+  is_archived: flag,
 });
 
 /** Who may read rests on these answers, so they serve one burst of questions and no more. */
 const FRESH = 2_000;
+/** Slack tells us who joins and leaves. This bounds the time for which a missed notice hides a channel from a search. */
+const LAST_KNOWN = 6 * HOUR;
 const LIST_LIFETIME = 60_000;
 const CHANNEL_ID = /^(?:<#|#)?([CG][A-Z\d_]+)(?:\|[^>]*)?>?$/;
 
@@ -37,6 +43,7 @@ export class Channels {
   readonly #info: Cache<Channel>;
   readonly #members: Cache<string[]>;
   readonly #list: Cache<Channel[]>;
+  readonly #lastMembers: Cache<string[]>;
 
   constructor(
     private readonly api: SlackApi,
@@ -44,6 +51,7 @@ export class Channels {
   ) {
     this.#info = new Cache(clock, FRESH);
     this.#members = new Cache(clock, FRESH);
+    this.#lastMembers = new Cache(clock, LAST_KNOWN);
     this.#list = new Cache(clock, LIST_LIFETIME);
   }
 
@@ -66,7 +74,27 @@ export class Channels {
   }
 
   members(id: string): Promise<string[]> {
-    return this.#members.get(id, () => this.api.all('conversations.members', { channel: id }, 'members', z.string()));
+    return this.#members.get(id, async () => {
+      const members = await this.api.all('conversations.members', { channel: id }, 'members', z.string());
+      this.#lastMembers.set(id, members);
+      return members;
+    });
+  }
+
+  /** Good for choosing where to search, and never for deciding what is shown. */
+  lastMembers(id: string): Promise<string[]> {
+    return this.#lastMembers.get(id, async () => ((await this.find(id)) ? this.members(id) : []));
+  }
+
+  membersChanged(id: string): void {
+    this.#lastMembers.forget(id);
+    this.refresh();
+  }
+
+  /** The public channels, and the private ones that Sayso is in. */
+  async all(withArchived: boolean): Promise<Channel[]> {
+    const query = { types: 'public_channel,private_channel', exclude_archived: !withArchived };
+    return (await this.api.all('conversations.list', query, 'channels', RawChannel)).map(channelOf);
   }
 
   /** Takes `#name`, a bare name or an id. */
@@ -76,10 +104,7 @@ export class Channels {
     if (byId) return byId;
     const name = `#${reference.trim().replace(/^#/, '').toLowerCase()}`;
     const wasKept = this.#list.has('');
-    const query = { types: 'public_channel,private_channel', exclude_archived: true };
-    const list = await this.#list.get('', async () =>
-      (await this.api.all('conversations.list', query, 'channels', RawChannel)).map(channelOf),
-    );
+    const list = await this.#list.get('', () => this.all(false));
     const listed = list.find((channel) => channel.name === name);
     const channel = listed && (await this.find(listed.id));
     if (channel?.name === name) return channel;
@@ -107,5 +132,7 @@ function channelOf(raw: z.infer<typeof RawChannel>): Channel {
     open,
     shared,
     joined: raw.is_member !== false,
+    archived: raw.is_archived === true,
+    direct: Boolean(raw.is_mpim || raw.is_im),
   };
 }

@@ -119,7 +119,7 @@ async function act(
     case 'open':
       return open(renderModal((await heldCall(core, person, target)).item, verb === 'edit'));
     case 'reword':
-      return open(renderConfirmModal(await reviewItem(core, await readableMemory(core, person, target))));
+      return open(renderConfirmModal(await reviewItem(core, person, await readableMemory(core, person, target))));
     case 'confirm':
       return confirm(core, person, target);
     case 'reject':

@@ -8,12 +8,14 @@ import { publishHome } from './app-home.js';
 import { APP_TOKEN_FIX } from './checks.js';
 import { Intake } from './intake.js';
 import { onButton, onSubmit } from './interactions.js';
+import type { LiveChanges } from './sync/live.js';
 import { accountOf, isFullMember } from './users.js';
 import { threadKey, type Workspace } from './workspace.js';
 
 /** A click is saved before it is acknowledged, unless that would take us past Slack's three seconds. */
 const ACK_WITHIN_MS = 2_000;
 
+const InChannel = z.object({ channel: z.string(), user: z.string().optional() });
 const Stopped = z.object({ channel: z.string(), thread_ts: z.string().optional(), user: z.string() });
 
 /** Bolt acknowledges an event before any listener has seen it. Here it is saved first, or else Slack sends it again. */
@@ -27,7 +29,7 @@ class SavingApp extends App {
 
 export type Socket = { isOpen(): boolean; close(): Promise<unknown> };
 
-export async function listen(workspace: Workspace, working: Working): Promise<Socket> {
+export async function listen(workspace: Workspace, working: Working, changes: LiveChanges): Promise<Socket> {
   const { core, api, self, users, channels } = workspace;
   const { appToken, botToken, apiUrl } = api.settings;
   const logger = sdkLogger(core.log);
@@ -54,8 +56,17 @@ export async function listen(workspace: Workspace, working: Working): Promise<So
 
   const intake = new Intake(workspace);
   app.event('app_mention', ({ event }) => intake.take(event));
-  app.event('message', ({ event }) => intake.take(event));
-  app.event(/^member_(?:joined|left)_channel$/, async () => channels.refresh());
+  app.event('message', async ({ event, body }) => {
+    await Promise.all([intake.take(event), changes.onMessage(event, body.is_ext_shared_channel === true)]);
+  });
+  app.event(/^member_(?:joined|left)_channel$/, async ({ event }) => {
+    const { channel, user } = InChannel.parse(event);
+    channels.membersChanged(channel);
+    if (user === self.userId) await changes.onChannel(channel);
+  });
+  app.event(/^(?:channel|group)_(?:left|deleted|shared)$/, ({ event }) =>
+    changes.onChannel(InChannel.parse(event).channel),
+  );
   app.event('user_change', async ({ event }) => {
     users.changed(event.user.id);
     // A deactivation there must end sign-ins and grants here, without waiting for the person's next visit.

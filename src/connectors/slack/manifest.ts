@@ -37,6 +37,11 @@ export function slackManifest(agent: boolean): object {
         bot_events: [
           'app_home_opened',
           'app_mention',
+          'channel_deleted',
+          'channel_left',
+          'channel_shared',
+          'group_deleted',
+          'group_left',
           'message.channels',
           'message.groups',
           'message.im',

@@ -10,6 +10,7 @@ import { type Excerpt, readThread } from './read/history.js';
 import { mentionsIn, type Said, typedIn } from './read/message.js';
 import { permalink } from './self.js';
 import { ASKS_TO_SIGN_IN, sendSignInLink } from './sign-in.js';
+import { unquote } from './sync/following.js';
 import type { Workspace } from './workspace.js';
 
 const OUTSIDERS = 'I only work for members of the workspace that installed me.';
@@ -59,6 +60,7 @@ export async function openMessage(workspace: Workspace, payload: unknown, visits
   );
   if (!addressed && !(await isForUs(workspace, said, person, visits, thread.messages[0], fresh)))
     return { kind: 'not for us' };
+  if (!addressed) await unquote(workspace, channel, said.ts);
   if (thread.cut)
     reader.notes.push(`This thread is long, so I read its first message and its last ${thread.messages.length - 1}.`);
 

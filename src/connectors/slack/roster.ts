@@ -21,7 +21,9 @@ export function slackRoster({ users, channels }: Workspace): Roster {
       );
       return { open: channel.open, readers: [...people.map(readerOf), ...(channel.shared ? [STRANGER] : [])] };
     },
-    async holdersOf(scope) {
+    async holdersOf(scope, lastKnown) {
+      if (lastKnown && scope.startsWith('channel:'))
+        return (await channels.lastMembers(scope.slice('channel:'.length))).map(accountOf);
       const channel = await channelOf(scope);
       return channel && (await channels.members(channel.id)).map(accountOf);
     },

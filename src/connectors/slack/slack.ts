@@ -1,5 +1,6 @@
-import type { Bot, Connector } from '../../bot/bot.js';
+import type { Bot } from '../../bot/bot.js';
 import type { Check } from '../../bot/check.js';
+import type { Connector } from '../../bot/connector.js';
 import { SlackApi, type SlackSettings } from './api.js';
 import { Channels } from './channels.js';
 import { scopesCheck } from './checks.js';
@@ -7,8 +8,10 @@ import type { Socket } from './listen.js';
 import { openMessage } from './open.js';
 import { slackRoster } from './roster.js';
 import { whoAmI } from './self.js';
+import { TASK } from './sync/live.js';
+import { Sync } from './sync/sync.js';
 import { peopleFind, slackPost, slackRead } from './tools.js';
-import { Users } from './users.js';
+import { accountOf, Users } from './users.js';
 import type { Workspace } from './workspace.js';
 import { Poster } from './write/poster.js';
 import { Progress } from './write/progress.js';
@@ -31,29 +34,36 @@ export async function connectSlack({ core, working }: Bot, settings: SlackSettin
   };
   await users.link(await core.people.firstAdmin());
   const progress = new Progress(api);
+  const sync = new Sync(workspace);
   let socket: Socket | undefined;
   return {
     door: {
       name: 'slack',
       open: (payload, visits) => openMessage(workspace, payload, visits),
       deliver: (to, message, delivery) => workspace.poster.deliver(to, message, delivery),
+      async reach(personId) {
+        const account = (await core.people.accountsOf(personId)).find((one) => one.startsWith(accountOf('')));
+        return account ? { door: 'slack', user: account.slice(accountOf('').length) } : undefined;
+      },
       showWorking: (at, isWorking) => progress.show(at, isWorking),
     },
     roster: slackRoster(workspace),
     tools: [slackRead(workspace), slackPost(workspace), peopleFind(workspace)],
-    status(): Check {
+    tasks: { [TASK]: (subject, failures) => sync.live.apply(subject, failures) },
+    status(): Check | Check[] {
       const name = 'Slack';
       if (!socket?.isOpen())
         return { name, state: 'failing', detail: 'The socket is closed. If that lasts, run `sayso doctor`.' };
       return scopes.state === 'failing'
         ? { ...scopes, name }
-        : { name, state: 'ok', detail: `Connected to ${new URL(self.url).hostname}.` };
+        : [{ name, state: 'ok', detail: `Connected to ${new URL(self.url).hostname}.` }, sync.status()];
     },
     async listen() {
-      socket = await (await import('./listen.js')).listen(workspace, working);
+      socket = await (await import('./listen.js')).listen(workspace, working, sync.live);
+      sync.start();
     },
     async close() {
-      await socket?.close();
+      await Promise.all([socket?.close(), sync.stop()]);
     },
   };
 }

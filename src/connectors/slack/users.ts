@@ -51,6 +51,20 @@ export function isFullMember({ standing }: User): boolean {
   return standing === 'member' || standing === 'admin';
 }
 
+const STANDING = {
+  admin: '',
+  member: '',
+  guest: ' (guest)',
+  outsider: ' (external)',
+  bot: ' (app)',
+  deactivated: ' (deactivated)',
+};
+
+/** People choose their own names, so the name of one who is no member says so. */
+export function bylineOf({ name, standing }: User): string {
+  return name.slice(0, 80) + STANDING[standing];
+}
+
 export function identityOf({ id, name, standing, email }: User): Identity | undefined {
   const isPerson = standing === 'admin' || standing === 'member' || standing === 'guest';
   return isPerson ? { account: accountOf(id), name, role: standing, address: email } : undefined;

@@ -2,7 +2,9 @@ import { type ColumnDefinitionBuilder, type CreateTableBuilder, type Kysely, sql
 import type { Dialect } from '../schema.js';
 import { createTextIndex } from '../text-index.js';
 
-type Column = 'key' | 'seq' | 'unique' | 'text' | 'text?' | 'number' | 'number?';
+type Column = 'key' | 'seq' | 'unique' | 'text' | 'text?' | 'number' | 'number?' | 'bytes?';
+
+const INDEXED = { terms: 'text', traits: 'number', embedded: 'number' } as const;
 
 const TABLES: Record<string, Record<string, Column>> = {
   people: {
@@ -119,7 +121,7 @@ const TABLES: Record<string, Record<string, Column>> = {
     standing: 'text',
     text: 'text',
     subject: 'text?',
-    terms: 'text',
+    ...INDEXED,
     digest: 'text',
     scopes: 'text',
     order_for: 'text?',
@@ -133,6 +135,40 @@ const TABLES: Record<string, Record<string, Column>> = {
     created_at: 'number',
     expires_at: 'number?',
     forgotten_at: 'number?',
+    replaced_by: 'text?',
+    vector: 'bytes?',
+  },
+  sources: {
+    seq: 'seq',
+    key: 'unique',
+    kind: 'text',
+    system: 'text',
+    name: 'text',
+    scopes: 'text',
+    excluded: 'number',
+    count: 'number',
+    forgotten: 'text',
+    cursor: 'text?',
+    synced_at: 'number?',
+    problem: 'text?',
+  },
+  quotes: {
+    seq: 'seq',
+    source: 'number',
+    ref: 'text',
+    copy: 'text',
+    part: 'number',
+    thread: 'text',
+    at: 'number',
+    version: 'number',
+    forgotten_at: 'number?',
+    ...INDEXED,
+    digest: 'text',
+    author: 'text',
+    account: 'text',
+    url: 'text?',
+    text: 'text',
+    vector: 'bytes?',
   },
   memory_history: { seq: 'seq', memory_id: 'text', at: 'number', person_id: 'text', change: 'text', undo: 'text?' },
 };
@@ -155,7 +191,10 @@ const INDEXES: [table: string, ...columns: string[]][] = [
   ['memories', 'digest'],
   ['memories', 'order_for'],
   ['memories', 'expires_at'],
+  ['memories', 'embedded'],
   ['memory_history', 'memory_id'],
+  ['quotes', 'source', 'thread', 'at'],
+  ['quotes', 'embedded', 'seq'],
 ];
 
 export async function initial(db: Kysely<unknown>, dialect: Dialect): Promise<void> {
@@ -173,6 +212,8 @@ export async function initial(db: Kysely<unknown>, dialect: Dialect): Promise<vo
   }
   await sql`create unique index usage_person_day on usage (person_id, day)`.execute(db);
   await sql`create unique index people_address on people (address)`.execute(db);
+  await sql`create unique index quotes_ref on quotes (ref, copy, part)`.execute(db);
+  await sql`create index quotes_forgotten on quotes (forgotten_at) where forgotten_at is not null`.execute(db);
   await createTextIndex(db, dialect);
 }
 
@@ -184,6 +225,7 @@ function addColumn(table: Table, name: string, column: Column, dialect: Dialect)
       ? table.addColumn(name, 'integer', (seq) => seq.primaryKey().autoIncrement())
       : table.addColumn(name, 'bigserial', (seq) => seq.primaryKey());
   }
+  if (column === 'bytes?') return table.addColumn(name, dialect === 'sqlite' ? 'blob' : 'bytea');
   return table.addColumn(name, column.startsWith('number') ? 'bigint' : 'text', (builder): ColumnDefinitionBuilder => {
     if (column.endsWith('?')) return builder;
     if (column === 'key') return builder.notNull().primaryKey();

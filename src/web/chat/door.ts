@@ -11,7 +11,7 @@ const DOOR = 'web';
 const Payload = z.object({ personId: z.string(), thread: z.string(), text: z.string() });
 
 /** A chat's thread holds its person's id, so no id that somebody else makes up leads into it. */
-export function threadOf(person: Person, chatId: string): string {
+export function threadOf(person: Pick<Person, 'id'>, chatId: string): string {
   return `${DOOR}:${person.id}:${chatId}`;
 }
 
@@ -40,6 +40,7 @@ export function chatDoor(core: Core): Door {
       const person = await core.people.get(personId);
       return person ? typedRequest(text, person, addressOf(personId, thread)) : { kind: 'not for us' };
     },
+    reach: async (personId) => addressOf(personId, threadOf({ id: personId }, 'notices')),
     async deliver({ personId = '', thread = '' }, message, { key, replaces }) {
       const line = replaces?.line ?? key;
       await writeLine(core, personId, thread, line, message);

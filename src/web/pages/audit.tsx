@@ -3,6 +3,7 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { type AuditFilter, type AuditRow, AuditTrail } from '../../bot/audit-trail.js';
 import { DAY } from '../../store/clock.js';
+import { download } from '../download.js';
 import { Id, queryOf, withQuery } from '../input.js';
 import type { Env, Section, Visit } from '../site.js';
 import { page } from '../ui/layout.js';
@@ -38,7 +39,6 @@ function filterOf(visit: Visit): AuditFilter {
   };
 }
 
-/** A batch at a time, so that an audit of any size takes the same memory. */
 async function* csvOf(trail: AuditTrail, filter: AuditFilter): AsyncGenerator<string> {
   const cells = (row: AuditRow): unknown[] => [
     new Date(row.at).toISOString(),
@@ -137,17 +137,7 @@ const routes = new Hono<Env>()
   })
   .get('/export.csv', async (visit) => {
     const csv = csvOf(await AuditTrail.for(visit.var.core, visit.var.person), filterOf(visit));
-    const body = new ReadableStream<Uint8Array>({
-      async pull(controller) {
-        const { done, value } = await csv.next();
-        if (done) controller.close();
-        else controller.enqueue(Buffer.from(value));
-      },
-    });
-    return visit.body(body, 200, {
-      'content-type': 'text/csv; charset=utf-8',
-      'content-disposition': 'attachment; filename="sayso-audit.csv"',
-    });
+    return download(visit, 'sayso-audit.csv', 'text/csv', csv);
   })
   .get('/runs/:id', showRun);
 

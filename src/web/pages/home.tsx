@@ -10,7 +10,7 @@ import { review } from './review.js';
 
 const routes = new Hono<Env>().get('/', async (visit) => {
   const { core, person, site } = visit.var;
-  const facts = await core.search.browse({ filter: 'facts' }, core.directory.viewer(person), { offset: 0, limit: 0 });
+  const facts = await core.listings.browse({ filter: 'facts' }, core.directory.viewer(person), { offset: 0, limit: 0 });
   const tiles = [
     { section: approvals, count: await approvals.waiting?.(core, person), words: 'Waiting for your approval' },
     { section: review, count: await review.waiting?.(core, person), words: 'Waiting for review' },

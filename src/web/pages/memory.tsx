@@ -1,15 +1,15 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { mayForget, readableMemory } from '../../bot/memory/clicks.js';
-import { reviewItem } from '../../bot/memory/review.js';
-import { wideningButtons } from '../../bot/memory/saved.js';
-import { FILTERS } from '../../memory/search.js';
-import { idOf, PageNumber, queryOf } from '../input.js';
-import type { Env, Section } from '../site.js';
-import { capitalised, counted } from '../ui/format.js';
+import { exportLines } from '../../memory/json.js';
+import { FILTERS, MAX_LISTED_HITS } from '../../memory/listings.js';
+import { download } from '../download.js';
+import { PageNumber, queryOf } from '../input.js';
+import type { Env, Section, Visit } from '../site.js';
+import { counted } from '../ui/format.js';
 import { page } from '../ui/layout.js';
-import { DaysLeft, Origin, Passage, ReviewButtons, Standing } from '../ui/memory-parts.js';
-import { Act, Choice, Empty, Pager, Row, When } from '../ui/parts.js';
+import { Origin, Standing } from '../ui/memory-parts.js';
+import { Choice, Empty, Pager, Row, When } from '../ui/parts.js';
+import { showMemory } from './one-memory.js';
 
 const PAGE_SIZE = 30;
 const ICON = 'M6 4h12v16l-6-4-6 4z';
@@ -19,6 +19,7 @@ const SHOW: Record<(typeof FILTERS)[number], string> = {
   facts: 'Facts',
   unverified: 'Unverified and held',
   orders: 'Standing orders',
+  quotes: 'Quotes',
   mine: 'Saved by me',
 };
 
@@ -26,15 +27,30 @@ const routes = new Hono<Env>()
   .get('/', async (visit) => {
     const { core, person } = visit.var;
     const { q, show, page: number } = queryOf(visit, Query);
+    const { size } = await core.listings.shelfOf(core.directory.viewer(person));
+    const quoted = size > 0 && (
+      <>
+        {' '}
+        besides <a href="/memory?show=quotes">{counted(size, 'quote')}</a>, which a search also finds
+      </>
+    );
     const slice = { offset: (number - 1) * PAGE_SIZE, limit: PAGE_SIZE };
-    const { total, memories } = await core.search.browse(
+    const { total, memories } = await core.listings.browse(
       { filter: show, words: q?.trim() },
       core.directory.viewer(person),
       slice,
     );
     return page(
       visit,
-      { title: 'Memory', lead: 'All that Sayso knows and you may read, each with who stood behind it.' },
+      {
+        title: 'Memory',
+        lead: 'All that Sayso knows and you may read, each with who stood behind it.',
+        aside: (
+          <a class="button" href="/memory/export.jsonl">
+            Export
+          </a>
+        ),
+      },
       <>
         <form class="filters" method="get" action="/memory">
           <label class="grow">
@@ -44,10 +60,16 @@ const routes = new Hono<Env>()
           <Choice label="Show" name="show" chosen={show} options={SHOW} />
           <button type="submit">Search</button>
         </form>
-        {total > 0 ? (
+        {total > 0 || (quoted && !q && show === 'all') ? (
           <section>
-            <p class="muted">{counted(total, 'memory', 'memories')}</p>
-            <ul class="card rows">
+            <p class="muted">
+              {total >= MAX_LISTED_HITS && (q || show === 'quotes')
+                ? `The ${q ? 'best' : 'latest'} ${total}`
+                : counted(total, 'memory', 'memories')}
+              {!q && show === 'all' && quoted}
+            </p>
+            <ul class="card rows" hidden={total === 0}>
+              {' '}
               {memories.map((memory) => (
                 <Row
                   title={
@@ -79,60 +101,11 @@ const routes = new Hono<Env>()
       </>,
     );
   })
-  .get('/:id', async (visit) => {
-    const { core, person } = visit.var;
-    const memory = await readableMemory(core, person, idOf(visit));
-    const { id, standing } = memory;
-    const item = await reviewItem(core, memory);
-    const mayPublish = standing === 'trusted' && memory.personId === person.id && !memory.scopes.includes('anyone');
-    return page(
-      visit,
-      { title: 'A memory', lead: <a href="/memory">Back to all memories</a> },
-      <>
-        <article class="card stack">
-          <div class="meta">
-            <Standing memory={memory} />
-            {standing !== 'trusted' && <DaysLeft item={item} />}
-            <code>{id}</code>
-          </div>
-          <p class="statement" dir="auto">
-            {memory.text}
-          </p>
-          <Passage memory={memory} />
-          <p class="muted">
-            <Origin memory={memory} />. Readable by {item.readers}.
-          </p>
-          {standing !== 'trusted' ? (
-            <ReviewButtons memory={memory} back={visit.req.path} afterReject="/memory" />
-          ) : mayForget(person, memory) ? (
-            <div class="buttons">
-              {wideningButtons(person, memory).map((button) => (
-                <Act button={button} />
-              ))}
-              {mayPublish && <Act button={{ label: 'Share with anyone, guests too', verb: 'publish', target: id }} />}
-              <Act button={{ label: 'Forget', verb: 'forget', target: id }} fields={{ back: '/memory' }} />
-            </div>
-          ) : (
-            <p class="muted">Only its author or an admin can forget it.</p>
-          )}
-        </article>
-        <section>
-          <h2>History</h2>
-          <ol class="card rows">
-            {(await core.memories.history(id)).map(({ at, change, by }) => (
-              <Row
-                title={capitalised(change)}
-                note={
-                  <>
-                    <bdi>{by ?? 'Somebody'}</bdi>, <When time={at} now={core.clock()} />
-                  </>
-                }
-              />
-            ))}
-          </ol>
-        </section>
-      </>,
-    );
-  });
+  .get('/export.jsonl', (visit) => download(visit, 'sayso-memory.jsonl', 'application/jsonl', linesOf(visit)))
+  .get('/:id', showMemory);
+
+async function* linesOf({ var: { core, person } }: Visit): AsyncGenerator<string> {
+  for await (const memories of core.listings.everything(core.directory.viewer(person))) yield exportLines(memories);
+}
 
 export const memory: Section = { path: '/memory', label: 'Memory', icon: ICON, routes };

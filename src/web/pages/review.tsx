@@ -8,7 +8,7 @@ import { goTo } from '../session.js';
 import type { Env, Section } from '../site.js';
 import { counted } from '../ui/format.js';
 import { page } from '../ui/layout.js';
-import { DaysLeft, Origin, Passage, ReviewButtons, Standing } from '../ui/memory-parts.js';
+import { Conflicts, DaysLeft, Origin, Passage, ReviewButtons, Standing } from '../ui/memory-parts.js';
 import { Empty, Hidden, Pager } from '../ui/parts.js';
 
 const PAGE_SIZE = 25;
@@ -28,6 +28,7 @@ const Item: FC<{ item: ReviewItem; back: string }> = ({ item, back }) => {
       <p class="statement" id={`text-${memory.id}`} dir="auto">
         {memory.text}
       </p>
+      <Conflicts item={item} />
       <Passage memory={memory} />
       <p class="muted">
         <Origin memory={memory} />. Readable by {readers}.

@@ -16,8 +16,8 @@ export const Standing: FC<{ memory: Memory }> = ({ memory: { standing, kind, ord
 
 const PLACES: Record<string, string> = { web: 'on this page', terminal: 'in the terminal' };
 
-export const Origin: FC<{ memory: Memory }> = ({ memory: { author, source } }) => {
-  const place = PLACES[source.system] ?? `in ${capitalised(source.system)}`;
+export const Origin: FC<{ memory: Memory }> = ({ memory: { author, source, kind, subject } }) => {
+  const place = kind === 'quote' ? `in ${subject}` : (PLACES[source.system] ?? `in ${capitalised(source.system)}`);
   return (
     <>
       From <bdi>{author}</bdi>,{' '}
@@ -32,15 +32,32 @@ export const Origin: FC<{ memory: Memory }> = ({ memory: { author, source } }) =
   );
 };
 
-export const Passage: FC<{ memory: Memory }> = ({ memory: { passage, standing } }) =>
+export const Passage: FC<{ memory: Memory }> = ({ memory: { passage, kind } }) =>
   passage ? (
     <figure class="passage">
       <figcaption>Drawn from</figcaption>
       <blockquote dir="auto">{passage}</blockquote>
     </figure>
-  ) : standing === 'trusted' ? null : (
+  ) : kind !== 'claim' ? null : (
     <p class="muted">Nothing that the model had read closely matches this.</p>
   );
+
+export const Conflicts: FC<{ item: ReviewItem }> = ({ item: { conflicts } }) => (
+  <>
+    {conflicts.map(({ about, memory }) => (
+      <figure class="notice warn conflict">
+        <figcaption>
+          {memory.kind === 'fact' ? 'Disagrees' : 'Disputed'} on {about} {memory.kind === 'fact' ? 'with' : 'by'}{' '}
+          <a href={`/memory/${memory.id}`}>{memory.kind === 'fact' ? 'a fact' : 'an unverified claim'}</a> from{' '}
+          <bdi>{memory.author}</bdi>
+        </figcaption>
+        <p class="strong" dir="auto">
+          {memory.text}
+        </p>
+      </figure>
+    ))}
+  </>
+);
 
 export const DaysLeft: FC<{ item: ReviewItem }> = ({ item: { daysLeft } }) => (
   <Pill tone={daysLeft <= 2 ? 'bad' : 'plain'}>{counted(daysLeft, 'day')} left</Pill>

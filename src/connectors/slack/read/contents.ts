@@ -4,28 +4,20 @@ import type { Author, Scope } from '../../../guard/label.js';
 import { plainName } from '../../../guard/own-words.js';
 import { scrubParts } from '../../../guard/scrub-data.js';
 import { permalink } from '../self.js';
-import { isFullMember } from '../users.js';
+import { bylineOf, isFullMember } from '../users.js';
 import type { Workspace } from '../workspace.js';
 import { readSlackFile } from './files.js';
-import { type Said, USER_MENTION } from './message.js';
+import { CHANNEL_MENTION, type Said, USER_MENTION } from './message.js';
 
 const MAX_FILES = 5;
 const MAX_NAMED = 30;
-const CHANNEL_MENTION = /<#(\w+)(?:\|([^<>]*))?>/g;
+
 const TITLES = {
   typed: 'message',
   quote: 'quotation',
   code: 'code block',
   forward: 'forwarded message',
   attachment: 'attachment',
-};
-const STANDING = {
-  admin: '',
-  member: '',
-  guest: ' (guest)',
-  outsider: ' (external)',
-  bot: ' (app)',
-  deactivated: ' (deactivated)',
 };
 
 /** Labels the messages of one channel for one run. */
@@ -119,8 +111,7 @@ export class ContentReader {
 
   async #senderOf({ user, app }: Said): Promise<Author> {
     if (app || !user) return { name: `${app ?? 'unknown'} (app)` };
-    const { name, standing } = await this.workspace.users.get(user);
-    return { name: name.slice(0, 80) + STANDING[standing] };
+    return { name: bylineOf(await this.workspace.users.get(user)) };
   }
 
   /**

@@ -3,7 +3,7 @@ import { readBlocks, readMrkdwn, readPassages } from './blocks.js';
 
 const text = z.string().nullish();
 const Id = z.string().regex(/^\w+$/);
-export const Timestamp = z.string().regex(/^\d+\.\d+$/);
+export const Timestamp = z.string().regex(/^[0-8]?\d{1,9}\.\d+$/);
 
 const RawFile = z.object({
   id: text,
@@ -156,6 +156,7 @@ export function typedIn(said: Said): string {
     .join('\n');
 }
 
+export const CHANNEL_MENTION = /<#(\w+)(?:\|([^<>]*))?>/g;
 export const USER_MENTION = /<@(\w+)(?:\|[^<>]*)?>/g;
 
 /** Whom the sender mentioned. A mention inside a forward is somebody else's. */

@@ -1,6 +1,7 @@
 import type { Card, CardItem } from '../../../bot/message.js';
+import { chunk } from '../../../guard/chunk.js';
 import { actionBlocks, plainSections, plainText, type SlackBlock, type SlackButton } from './elements.js';
-import { chunk, MESSAGE_TOTAL, TEXT_OBJECT } from './limits.js';
+import { MESSAGE_TOTAL, TEXT_OBJECT } from './limits.js';
 import type { Post } from './message.js';
 import { textBoxes } from './text-boxes.js';
 

@@ -1,6 +1,7 @@
 import type { Button } from '../../../bot/message.js';
+import { chunk } from '../../../guard/chunk.js';
 import type { Checked } from '../../../guard/outgoing/check.js';
-import { chunk, TEXT_OBJECT } from './limits.js';
+import { TEXT_OBJECT } from './limits.js';
 
 export type SlackBlock = { readonly type: string; readonly block_id?: string; readonly [field: string]: unknown };
 

@@ -1,5 +1,6 @@
 import type { ReviewItem, ReviewQueue } from '../../../bot/memory/review.js';
 import type { CardItem, Offer } from '../../../bot/message.js';
+import { excerpt } from '../../../bot/say.js';
 import { itemBlocks } from './card.js';
 import { actionBlocks, plainSections, plainText, type SlackBlock, type SlackButton } from './elements.js';
 import { TEXT_OBJECT } from './limits.js';
@@ -110,6 +111,7 @@ function sourceBlocks({
   memory: { standing, author, source, passage, uses },
   daysLeft,
   readers,
+  conflicts,
 }: ReviewItem): SlackBlock[] {
   const facts = [
     standing === 'held' ? 'Held: it may be an order' : 'Unverified',
@@ -120,7 +122,17 @@ function sourceBlocks({
   ];
   const quote = { type: 'rich_text_quote', elements: [{ type: 'text', text: passage }] };
   const link = { type: 'rich_text_section', elements: [{ type: 'link', url: source.url, text: 'Where it came from' }] };
-  const elements = [...(passage ? [quote] : []), ...(source.url ? [link] : [])];
+  const disputed = conflicts.map(({ about, memory }) => ({
+    type: 'rich_text_section',
+    elements: [
+      {
+        type: 'text',
+        text: `It disagrees on ${about} with the fact from ${memory.author}: ${excerpt(memory.text, 300)}\n`,
+        style: { bold: true },
+      },
+    ],
+  }));
+  const elements = [...disputed, ...(passage ? [quote] : []), ...(source.url ? [link] : [])];
   return [...(elements.length > 0 ? [{ type: 'rich_text', elements }] : []), note(facts.join(' · '))];
 }
 

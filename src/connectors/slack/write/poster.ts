@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Address, Delivery } from '../../../bot/door.js';
 import type { Card, Message } from '../../../bot/message.js';
+import { chunk } from '../../../guard/chunk.js';
 import { type SlackApi, SlackRefusal } from '../api.js';
 import { renderCard } from './card.js';
 import { escapeText } from './elements.js';
-import { chunk, MESSAGE_TEXT } from './limits.js';
+import { MESSAGE_TEXT } from './limits.js';
 import { type Post, renderMessage } from './message.js';
 
 /** Left to itself, Slack makes links and mentions out of text, and fetches links to preview them. */

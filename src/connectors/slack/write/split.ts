@@ -1,6 +1,7 @@
+import { chunk } from '../../../guard/chunk.js';
 import { type Block, type Span, textOf } from '../../../guard/outgoing/document.js';
 import { printPlain } from '../../../guard/outgoing/print.js';
-import { chunk, MESSAGE_TEXT, TABLE_COLUMNS, TABLE_ROWS } from './limits.js';
+import { MESSAGE_TEXT, TABLE_COLUMNS, TABLE_ROWS } from './limits.js';
 
 type Table = Extract<Block, { type: 'table' }>;
 type Row = Table['rows'][number];

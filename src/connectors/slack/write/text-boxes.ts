@@ -1,5 +1,5 @@
+import { chunk } from '../../../guard/chunk.js';
 import { plainText, type SlackBlock } from './elements.js';
-import { chunk } from './limits.js';
 
 const FIELD = 'text';
 /** Leaves room to write in each box. */

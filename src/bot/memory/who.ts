@@ -1,0 +1,50 @@
+import { Fault } from '../../guard/fault.js';
+import type { QuoteSource } from '../../memory/quotes/sources.js';
+import type { Core } from '../core.js';
+import type { Person } from '../people.js';
+
+/** Somebody as the memory knows them. Most authors of quotes have never spoken to Sayso, and have no `personId`. */
+export type Who = {
+  readonly personId?: string;
+  readonly accounts: readonly string[];
+  readonly names: readonly string[];
+};
+
+/** Takes "me", a mention, a Slack id, a mail address or a whole name. A name that two people have is refused. */
+export async function whoIs(core: Core, asker: Person, typed: string, sources: readonly QuoteSource[]): Promise<Who> {
+  const wanted = typed.trim().replace(/^@/, '').toLowerCase();
+  const id = /(?:^@?|\()([UW][A-Z\d]{2,})\)?$/.exec(typed.trim())?.[1];
+  const given = id ? `slack:${id}` : wanted.includes('@') ? `mail:${wanted}` : undefined;
+  const authors = new Map<string, Set<string>>();
+  for (const { seq } of sources)
+    for await (const { account, author } of core.removal.scan(seq))
+      authors.set(account, (authors.get(account) ?? new Set()).add(author));
+  const isNamed = (name: string): boolean => name.toLowerCase().replace(/ \(.*\)$/, '') === wanted;
+
+  // Each match is a person's id or, for somebody whom Sayso does not know, their account.
+  const ownerOf = async (account: string): Promise<string | undefined> =>
+    account.startsWith('mail:')
+      ? (await core.directory.personAt(account.slice('mail:'.length)))?.id
+      : (await core.people.ownersOf([account])).get(account);
+  const matches = new Set(wanted === 'me' ? [asker.id] : []);
+  for (const [account, names] of given ? [[given, []] as const] : matches.size > 0 ? [] : authors) {
+    const owner =
+      given || [...names].some(isNamed) ? ((await ownerOf(account)) ?? (authors.has(account) && account)) : undefined;
+    if (owner) matches.add(owner);
+  }
+  if (!given && wanted !== 'me')
+    for (const person of await core.people.all()) if (isNamed(person.name)) matches.add(person.id);
+
+  const [match, other] = matches;
+  if (other) throw new Fault('Several people have that name. Give a Slack id or a mail address.');
+  if (!match) throw new Fault('I know nobody by that name. Give a whole name, a Slack id or a mail address.');
+  const person = await core.people.get(match);
+  const accounts = person
+    ? [...(await core.people.accountsOf(person.id)), ...(person.address ? [`mail:${person.address}`] : [])]
+    : [match];
+  return {
+    personId: person?.id,
+    accounts,
+    names: [...(person ? [person.name] : []), ...accounts.flatMap((account) => [...(authors.get(account) ?? [])])],
+  };
+}

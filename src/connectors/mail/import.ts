@@ -1,0 +1,96 @@
+import { hash } from 'node:crypto';
+import { basename, dirname } from 'node:path';
+import type { Importable, Piece } from '../../memory/quotes/importing.js';
+import type { SourceRecord } from '../../memory/quotes/quote.js';
+import { fingerprintOf, troubleOf } from '../documents/folder.js';
+import { TOO_LARGE } from './read/limits.js';
+import type { Mail, MailResult } from './read/mail.js';
+import { readMbox } from './read/mbox.js';
+import { readMail } from './read/read-mail.js';
+
+const MAX_ID = 250;
+const MAX_RECIPIENTS = 10;
+
+/** `path` is absolute, and `label` is the file as the person named it. */
+export type MailFile = {
+  readonly path: string;
+  readonly label: string;
+  readonly size: number;
+  readonly changed: number;
+};
+
+/** One file, or the files of one folder, as a source. A position counts their bytes as if they were one file. */
+export function mailImport(place: string, files: readonly MailFile[], now: number): Importable {
+  return {
+    key: `import:mail:${place}`,
+    system: 'mail',
+    name: basename(place) || dirname(place),
+    isPublic: false,
+    fingerprint: fingerprintOf(files),
+    bytes: files.reduce((sum, { size }) => sum + size, 0),
+    async *read(position) {
+      let before = 0;
+      for (const file of files) {
+        if (before + file.size > position || (file.size === 0 && before >= position))
+          yield* readFile(file, before, Math.max(0, position - before), now);
+        before += file.size;
+      }
+    },
+  };
+}
+
+async function* readFile(
+  { path, label, size }: MailFile,
+  before: number,
+  offset: number,
+  now: number,
+): AsyncGenerator<Piece> {
+  const skip = (where: string, reason: string, end: number): Piece => ({
+    records: [],
+    position: before + end,
+    read: before + end,
+    skipped: [`${where} was skipped: ${reason}.`],
+  });
+  let isEmpty = offset === 0;
+  try {
+    for await (const { start, end, bytes } of readMbox(path, offset)) {
+      isEmpty = false;
+      const result: MailResult = bytes ? await readMail(bytes) : { kind: 'skipped', reason: TOO_LARGE };
+      if (result.kind === 'skipped')
+        yield skip(start === 0 && end >= size ? label : `The mail at byte ${start} of ${label}`, result.reason, end);
+      else yield { records: [recordOf(result.mail, now)], position: before + end, read: before + end };
+    }
+    if (isEmpty) yield skip(label, 'it holds no mail', size);
+  } catch (error) {
+    yield skip(label, troubleOf(error), size);
+  }
+}
+
+/** A reply's quoted history is left out, since each of those mails is a quote of its own. */
+function recordOf(
+  { messageId, inReplyTo, references, date, from, to, cc, subject, fresh }: Mail,
+  now: number,
+): SourceRecord {
+  // An id can be missing, repeated or forged, so a mail is known again by what it says.
+  const said = [messageId, from.address, subject, date, fresh.replace(/\s+/g, ' ').trim()];
+  const copy = hash('sha256', JSON.stringify(said), 'base64url').slice(0, 22);
+  const idOf = (id?: string): string | undefined => (id && /^[!-~]+$/.test(id) ? id.slice(0, MAX_ID) : undefined);
+  const ref = idOf(messageId) ?? copy;
+  const recipients = [...to, ...cc]
+    .slice(0, MAX_RECIPIENTS)
+    .map(({ name, address }) => (name && address ? `${name} <${address}>` : name || address));
+  const heading = Object.entries({ Subject: subject, From: from.address, To: recipients.join(', ') }).flatMap(
+    ([field, value]) => (value ? `${field}: ${value}` : []),
+  );
+  return {
+    ref,
+    copy,
+    thread: idOf(references[0]) ?? idOf(inReplyTo) ?? ref,
+    at: Math.min(Math.max(date ?? 0, 0), now) * 1_000,
+    version: 0,
+    // Anybody can put any name on a mail, so the address stands beside it.
+    author: from.name && from.address ? `${from.name.slice(0, 50)} (${from.address})` : from.name || from.address,
+    account: `mail:${from.address.slice(0, MAX_ID)}`,
+    text: `${heading.join('\n')}\n\n${fresh}`,
+  };
+}

@@ -1,0 +1,145 @@
+import { hash } from 'node:crypto';
+import type { Insertable } from 'kysely';
+import { chunk } from '../../guard/chunk.js';
+import { stripInvisible } from '../../guard/invisible.js';
+import type { Scrubber } from '../../guard/secrets.js';
+import type { Db, QuotesTable } from '../../store/schema.js';
+import type { Store } from '../../store/store.js';
+import { takingTurns } from '../../store/turns.js';
+import { indexed } from '../indexed.js';
+import { type Forgotten, isForgotten, type SourceRecord } from './quote.js';
+
+/** A long record is kept in parts, so that an answer loads the passage that matches and not the whole. */
+const PART_LENGTH = 2_000;
+const MAX_PARTS = 100;
+const MAX_AUTHOR = 120;
+/** One transaction takes at most this much, since others wait while it writes. */
+const BATCH = { rows: 200, characters: 100_000 };
+
+export type Added = { added: number; changed: number };
+
+type Row = Insertable<QuotesTable>;
+type Prepared = { readonly record: SourceRecord; readonly digest: string; readonly rows: Row[] };
+type Stored = Pick<QuotesTable, 'source' | 'version' | 'digest' | 'thread' | 'forgotten_at'>;
+
+/** Keeps the records of connected systems, word for word but for credentials. Only code writes here. */
+export class Quotes {
+  constructor(
+    private readonly store: Store,
+    private readonly scrubber: Scrubber,
+  ) {}
+
+  /** Adds what is new and follows what was edited. What has been forgotten or deleted stays out. */
+  async put(source: number, records: readonly SourceRecord[]): Promise<Added> {
+    const pause = takingTurns();
+    const total = { added: 0, changed: 0 };
+    const latest = [
+      ...new Map(records.toSorted((a, b) => a.version - b.version).map((record) => [keyOf(record), record])).values(),
+    ];
+    latest.sort((a, b) => a.at - b.at);
+    for (let start = 0; start < latest.length; start += BATCH.rows) {
+      const some = latest.slice(start, start + BATCH.rows);
+      const stored = await storedOf(this.store.db, some);
+      let batch: Prepared[] = [];
+      let characters = 0;
+      for (const [index, record] of some.entries()) {
+        const digest = hash('sha256', `${record.thread} ${record.text}`, 'base64url').slice(0, 16);
+        if (isNews(stored.get(keyOf(record)), record, digest)) {
+          batch.push({ record, digest, rows: this.#rowsOf(source, record, digest) });
+          characters += record.text.length;
+        }
+        if (batch.length > 0 && (characters >= BATCH.characters || index === some.length - 1)) {
+          const full = batch;
+          [batch, characters] = [[], 0];
+          await this.store.transaction((tx) => write(tx, source, full, total));
+        }
+        await pause();
+      }
+    }
+    return total;
+  }
+
+  #rowsOf(source: number, record: SourceRecord, digest: string): Row[] {
+    const { ref, copy, thread, at, version, account, url } = record;
+    const clean = (text: string): string => this.scrubber.scrub(stripInvisible(text)).trim();
+    const author = clean(record.author).replace(/\s+/g, ' ').slice(0, MAX_AUTHOR).toWellFormed() || 'unknown';
+    const parts = chunk(clean(record.text), PART_LENGTH).filter((text) => text.trim() !== '');
+    if (parts.length > MAX_PARTS) parts.splice(MAX_PARTS, parts.length, '[The rest is too long to keep.]');
+    return parts.map((text, part) => {
+      const search = indexed(text, author, at / 1_000);
+      return { source, ref, copy, part, thread, at: at + part, version, digest, author, account, text, url, ...search };
+    });
+  }
+}
+
+function keyOf({ ref, copy }: Pick<SourceRecord, 'ref' | 'copy'>): string {
+  return `${copy} ${ref}`;
+}
+
+async function storedOf(db: Db, records: readonly SourceRecord[]): Promise<Map<string, Stored>> {
+  const rows = await db
+    .selectFrom('quotes')
+    .select(['ref', 'copy', 'source', 'version', 'digest', 'thread', 'forgotten_at'])
+    .where(
+      'ref',
+      'in',
+      records.map(({ ref }) => ref),
+    )
+    .where('part', '=', 0)
+    .execute();
+  return new Map(rows.map((row) => [keyOf(row), row]));
+}
+
+function isNews(stored: Stored | undefined, { version }: SourceRecord, digest: string): boolean {
+  return !stored || (stored.forgotten_at === null && stored.digest !== digest && version >= stored.version);
+}
+
+/** Looks again at what is stored, since an edit, a deletion or a forgetting may have come in meanwhile. */
+async function write(tx: Db, source: number, batch: readonly Prepared[], total: Added): Promise<void> {
+  const { excluded, forgotten } = await addToCount(tx, source, 0);
+  const rules: Forgotten = JSON.parse(forgotten);
+  const wanted = excluded ? [] : batch.filter(({ record, rows }) => rows.length > 0 && !isForgotten(rules, record));
+  if (wanted.length === 0) return;
+  const stored = await storedOf(
+    tx,
+    wanted.map(({ record }) => record),
+  );
+  const fresh: Row[] = [];
+  let added = 0;
+  for (const { record, digest, rows } of wanted) {
+    const before = stored.get(keyOf(record));
+    if (!before) {
+      fresh.push(...rows);
+      added++;
+    } else if (isNews(before, record, digest)) {
+      const [first, ...rest] = rows.map((row) => ({ ...row, source: before.source }));
+      await tx
+        .deleteFrom('quotes')
+        .where('ref', '=', record.ref)
+        .where('copy', '=', record.copy)
+        .where('part', '>', 0)
+        .execute();
+      await tx
+        .updateTable('quotes')
+        .set({ ...first })
+        .where('ref', '=', record.ref)
+        .where('copy', '=', record.copy)
+        .execute();
+      fresh.push(...rest);
+      total.changed++;
+    }
+  }
+  if (fresh.length > 0) await tx.insertInto('quotes').values(fresh).execute();
+  await addToCount(tx, source, added);
+  total.added += added;
+}
+
+/** On Postgres this also locks the source until the transaction ends. */
+export function addToCount(tx: Db, source: number, change: number): Promise<{ excluded: number; forgotten: string }> {
+  return tx
+    .updateTable('sources')
+    .set((set) => ({ count: set('count', '+', change) }))
+    .where('seq', '=', source)
+    .returning(['excluded', 'forgotten'])
+    .executeTakeFirstOrThrow();
+}

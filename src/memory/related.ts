@@ -1,0 +1,73 @@
+import type { Clock } from '../store/clock.js';
+import { readableScopes, type Viewer } from '../store/scopes.js';
+import type { Store } from '../store/store.js';
+import { memoryHolds } from '../store/text-index.js';
+import { takingTurns } from '../store/turns.js';
+import type { Comparison } from './conflicts/compare.js';
+import { liveMemories, type Memory, memoryOf } from './memory.js';
+import { termsOf } from './terms.js';
+
+/** Those that share the most words with a text are compared with it. */
+const MAX_COMPARED = 25;
+
+export type Relation = Exclude<Comparison, { kind: 'apart' }> & { readonly memory: Memory };
+
+/** Finds the facts or claims that a text repeats or contradicts. Only what the viewer may read is compared. */
+export class Related {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  /** `text` is the newer of each pair, but for a fact that is held against the claims. */
+  async to(
+    { text, id }: { text: string; id?: string },
+    among: 'fact' | 'claim',
+    viewer: Viewer,
+    isFact = false,
+  ): Promise<Relation[]> {
+    const terms = termsOf(text);
+    const standings = among === 'fact' ? (['trusted'] as const) : (['unverified', 'held'] as const);
+    const live = liveMemories(this.store.db, this.clock()).where('standing', 'in', standings);
+    if (terms.length === 0 || !(await live.select('seq').limit(1).executeTakeFirst())) return [];
+    const rows = await live
+      .select(['id', 'scopes', 'terms'])
+      .where(memoryHolds(terms, this.store.dialect))
+      .orderBy('seq', 'desc')
+      .execute();
+    const readable = new Set(await readableScopes(rows, viewer));
+    const needles = terms.map((term) => ` ${term} `);
+    const closest = rows
+      .filter((row) => row.id !== id && readable.has(row.scopes))
+      .map((row) => ({
+        id: row.id,
+        share: needles.filter((needle) => row.terms.includes(needle)).length / Math.sqrt(row.terms.length),
+      }))
+      .sort((a, b) => b.share - a.share)
+      .slice(0, MAX_COMPARED)
+      .map((row) => row.id);
+    if (closest.length === 0) return [];
+    // The rules are large, and many a command never needs them.
+    const { compare } = await import('./conflicts/compare.js');
+    const pause = takingTurns();
+    const relations: Relation[] = [];
+    for (const memory of (await live.selectAll().where('id', 'in', closest).execute()).map(memoryOf)) {
+      const comparison = isFact && among === 'claim' ? compare(text, memory.text) : compare(memory.text, text);
+      if (comparison.kind !== 'apart') relations.push({ ...comparison, memory });
+      await pause();
+    }
+    return relations.sort((a, b) => closest.indexOf(a.memory.id) - closest.indexOf(b.memory.id));
+  }
+
+  /** For a fact, the claims that dispute it. For anything else, the facts that it disagrees with. */
+  async conflictsOf(memory: Memory, viewer: Viewer): Promise<Conflict[]> {
+    const isFact = memory.standing === 'trusted';
+    return conflictsIn(await this.to(memory, isFact ? 'claim' : 'fact', viewer, isFact));
+  }
+}
+
+export type Conflict = Extract<Relation, { kind: 'conflict' }>;
+
+export function conflictsIn(relations: readonly Relation[]): Conflict[] {
+  return relations.filter((relation) => relation.kind === 'conflict');
+}

@@ -1,0 +1,28 @@
+export const SHARES = {
+  own: 1,
+  mentioned: 0.3,
+  before: 0.4,
+  after: 0.3,
+  twoBefore: 0.3,
+  twoAfter: 0.1,
+  answer: 0.4,
+  conversation: 0.2,
+  bestOfConversation: 0.1,
+  spoke: 0.3,
+  dated: 0.1,
+  meaning: 1,
+  meaningBefore: 0.2,
+  meaningAfter: 0.2,
+  meaningOfConversation: 0.2,
+};
+export const FACTORS = {
+  namedFirst: 1.5,
+  namedLater: 1.3,
+  inPeriod: 2,
+  afterPeriod: 1.5,
+  tellsWhen: 1.4,
+  tellsTime: 1,
+  asks: 0.9,
+  aboutSelf: 1.1,
+  length: 1.2,
+};
