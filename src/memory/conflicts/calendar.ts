@@ -99,6 +99,12 @@ export const CALENDAR: readonly Reader[] = [
   ],
   [
     'time',
+    /(\d\d?)(?::(\d\d))? ?(?:[ap]m)? ?(?:[-–]|to) ?(\d\d?)(?::(\d\d))? ?[ap]m\b/y,
+    ([, hours = '', minutes, last, lastMinutes]) =>
+      time(hours, minutes)?.map((start) => ({ ...start, until: (Number(last) % 12) * 60 + Number(lastMinutes ?? 0) })),
+  ],
+  [
+    'time',
     new RegExp(String.raw`(\d\d?)(?:[:.](\d\d))? ?([ap])(?:m\b|\.m\b\.?)${ZONE}`, 'y'),
     ([, hours = '', minutes, half, zone]) => time(hours, minutes, half, zone),
   ],
@@ -112,7 +118,7 @@ export const CALENDAR: readonly Reader[] = [
   ],
   [
     'time',
-    /(?<=\b(?:at|a|as|las|alle|om|um) )(\d\d?)(?:\.([0-5]\d))?(?: ?(?:h|heures|horas|uur))?\b(?![%,.]\d|%| (?!on|in|every|each|and|not|now|sharp|instead)[a-z])/y,
+    /(?<=\b(?:at|a|as|las|alle|om|um) )(\d\d?)(?:\.([0-5]\d))?(?: ?(?:h|heures|horas|uur))?\b(?![%,.]\d|%| (?!on|in|every|each|and|not|now|sharp|instead|these|from|today|tomorrow|this|next|going|so|because|for)[a-z])/y,
     ([, hours = '', minutes]) => time(hours, minutes),
   ],
   ['time', /(?:12 )?(?:noon|midday|midi|mediodia|mezzogiorno)\b/y, () => time('12', '0', 'p')],

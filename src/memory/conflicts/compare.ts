@@ -52,8 +52,9 @@ export function compare(fact: string, claim: string): Comparison {
   for (const [at, statement] of claims.entries()) {
     // What the fact says itself cannot dispute it, even where its own clauses look at odds.
     if (repeated.has(formOf(statement))) continue;
-    const context = new Set([...keysOf(claims[at - 1]), ...keysOf(claims[at - 2])]);
-    for (const candidate of candidates(new Set([...keysOf(statement), ...context]))) {
+    const nearby = [claims[at - 2], claims[at - 1], claims[at + 1]];
+    const context = nearby.flatMap((other) => other?.tokens ?? []);
+    for (const candidate of candidates(new Set([statement, ...nearby].flatMap(keysOf)))) {
       const about = disagreement(candidate, statement, context);
       if (about) return { kind: 'conflict', about, sure: isSameFrame(known, claimed) };
     }

@@ -1,6 +1,6 @@
 import { verbOf } from './clauses.js';
 import { stemOf } from './meanings.js';
-import { has } from './statement.js';
+import { has } from './phrases.js';
 import type { Sentence, Token } from './tokens.js';
 
 const SINGLE_VERBS = new Set(['price', 'start', 'end', 'due']);

@@ -1,39 +1,11 @@
 import { stemmer } from 'stemmer';
+import { TRANSLATIONS } from './translations.js';
 import * as words from './vocabulary.js';
 
-export type Trait =
-  'change' | 'former' | 'light' | 'placing' | 'adding' | 'ending' | 'attribute' | 'office' | 'numbered';
-export type Meaning = {
-  /** The same for a word's forms, its synonyms and its opposites. */
-  readonly key: string;
-  readonly isOpposite: boolean;
-  readonly isKnown: boolean;
-  readonly traits: ReadonlySet<Trait>;
-};
-
-const LONGEST_WORD = 40;
-const listOf = (text: string): string[] => text.trim().split(/\s+/);
-const linesOf = (text: string): string[] => text.trim().split('\n');
-
-/** Porter's rules are for English, but taking off a plural and a final e serves the other six too. */
-export function stemOf(word: string): string {
-  return word.length <= LONGEST_WORD && /^[a-z]+$/.test(word) ? stemmer(word) : word;
-}
-
-const SENSES = new Map<string, { key: string; isOpposite: boolean }>();
-function define(list: readonly string[], name: string, isOpposite: boolean): void {
-  for (const word of list) if (!SENSES.has(stemOf(word))) SENSES.set(stemOf(word), { key: name, isOpposite });
-}
-for (const line of [...linesOf(words.SYNONYMS), ...linesOf(words.OPPOSITES)]) {
-  const [same = [], opposite = []] = line.split('|').map(listOf);
-  define(same, same[0] ?? '', false);
-  define(opposite, same[0] ?? '', true);
-}
-
-const keyOf = (word: string): string => SENSES.get(stemOf(word))?.key ?? stemOf(word);
-const LISTS: readonly (readonly [Trait, string])[] = [
+const TRAIT_LISTS = [
   ['change', words.CHANGE],
   ['former', words.FORMER],
+  ['replacing', words.REPLACING],
   ['light', words.LIGHT],
   ['placing', words.PLACING],
   ['adding', words.ADDING],
@@ -41,30 +13,61 @@ const LISTS: readonly (readonly [Trait, string])[] = [
   ['attribute', words.ATTRIBUTES],
   ['office', words.OFFICES],
   ['numbered', words.NUMBERED],
-];
-const TRAITS = new Map<string, Set<Trait>>();
-for (const [trait, list] of LISTS) {
-  for (const key of listOf(list).map(keyOf)) TRAITS.set(key, (TRAITS.get(key) ?? new Set<Trait>()).add(trait));
+] as const;
+
+export type Trait = (typeof TRAIT_LISTS)[number][0];
+export type Meaning = {
+  /** The same for a word's forms, its synonyms and its opposites. */
+  readonly key: string;
+  readonly isOpposite: boolean;
+  /** In the vocabulary, and so hardly a name. */
+  readonly isKnown: boolean;
+  readonly traits: ReadonlySet<Trait>;
+};
+
+/** Porter's rules would confuse each of these with another word: "officer" with "office", "stored" with "store". */
+const UNSTEMMED = new Set(
+  'officer approver organiser maintenance stored parked meets based hosted lives barred handed succeeds'.split(' '),
+);
+const DENYING_PREFIX =
+  /^un(?!der|i[tovqf]|less|til)(?=[a-z]{3,30}(?:ed|ble|ant|ent|ic|al|t|id|fe)$)|^non(?=[a-z]{4})|^in(?=valid|compat|secur|formal)/;
+const NONE: ReadonlySet<Trait> = new Set();
+
+const listOf = (text: string): string[] => text.trim().split(/\s+/);
+const linesOf = (text: string): string[] => text.trim().split('\n');
+
+export function stemOf(word: string): string {
+  return /^[a-z]{1,40}$/.test(word) && !UNSTEMMED.has(word) ? stemmer(word) : word;
 }
 
-const groupsOf = (text: string): ReadonlyMap<string, number> =>
-  new Map(linesOf(text).flatMap((line, group) => listOf(line).map((word): [string, number] => [keyOf(word), group])));
-/** Keys with the same number name different things. */
-export const RIVAL_GROUPS = groupsOf(words.RIVALS);
-/** Keys with the same number exclude each other. */
-export const CHOICE_GROUPS = groupsOf(words.CHOICES);
+/** Without the endings of number and gender that the other six languages have. */
+const rootOf = (word: string): string => word.replace(/(?<=[a-z]{3})(?:e{1,2}[ns]?|[aoi]s?|s)$/, '');
 
-export const PHRASES: ReadonlySet<string> = new Set(
-  Object.values(words)
-    .flatMap(listOf)
-    .filter((word) => word.includes('_')),
+const SENSES = new Map<string, { key: string; isOpposite: boolean }>();
+for (const line of [...linesOf(words.SYNONYMS), ...linesOf(words.OPPOSITES)]) {
+  const [same = [], opposite = []] = line.split('|').map(listOf);
+  const key = same[0] ?? '';
+  for (const word of same) SENSES.set(stemOf(word), { key, isOpposite: false });
+  for (const word of opposite) SENSES.set(stemOf(word), { key, isOpposite: true });
+}
+
+const TRAITS = new Map<string, Set<Trait>>();
+for (const [trait, list] of TRAIT_LISTS) {
+  for (const stem of listOf(list).map(stemOf)) TRAITS.set(stem, (TRAITS.get(stem) ?? new Set<Trait>()).add(trait));
+}
+
+const IN_ENGLISH = new Map(
+  linesOf(TRANSLATIONS).flatMap((line) => {
+    const [english = '', ...others] = listOf(line);
+    return others.map((word): [string, string] => [rootOf(word), english]);
+  }),
 );
 
-const NONE: ReadonlySet<Trait> = new Set();
-const DENYING_PREFIX =
-  /^un(?!der|i[tovqf]|less|til)(?=[a-z]{3,}(?:ed|ble|ant|ent|ic|al|t|id|fe)$)|^non(?=[a-z]{4})|^in(?=valid|elig|compat|secur)/;
+export const PHRASES: ReadonlySet<string> = new Set(
+  [...Object.values(words), TRANSLATIONS].flatMap(listOf).filter((word) => word.includes('_')),
+);
 
-export function meaningOf(word: string): Meaning {
+function englishMeaning(word: string): Meaning {
   const prefix = SENSES.has(stemOf(word)) ? '' : (DENYING_PREFIX.exec(word)?.[0] ?? '');
   const stem = stemOf(word.slice(prefix.length));
   const sense = SENSES.get(stem);
@@ -72,7 +75,22 @@ export function meaningOf(word: string): Meaning {
   return {
     key,
     isOpposite: (sense?.isOpposite ?? false) !== (prefix !== ''),
-    isKnown: sense !== undefined || TRAITS.has(key),
-    traits: TRAITS.get(key) ?? NONE,
+    isKnown: sense !== undefined || TRAITS.has(stem),
+    traits: TRAITS.get(stem) ?? (sense && TRAITS.get(stemOf(key))) ?? NONE,
   };
 }
+
+export function meaningOf(word: string, isEnglish: boolean): Meaning {
+  return englishMeaning((isEnglish ? undefined : IN_ENGLISH.get(rootOf(word))) ?? word);
+}
+
+const groupsOf = (text: string): ReadonlyMap<string, number> =>
+  new Map(
+    linesOf(text).flatMap((line, group) =>
+      listOf(line).map((word): [string, number] => [englishMeaning(word).key, group]),
+    ),
+  );
+/** Keys with the same number name different things. */
+export const RIVAL_GROUPS = groupsOf(words.RIVALS);
+/** Keys with the same number exclude each other. */
+export const CHOICE_GROUPS = groupsOf(words.CHOICES);

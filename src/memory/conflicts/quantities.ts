@@ -18,6 +18,9 @@ const UNITS: readonly (readonly [string, number, string])[] = [
   ['span', 7 * DAY, 'weeks?|wochen?|semaines?|semanas?|settiman[ae]|weken'],
   ['span', 30 * DAY, 'months?|monat(?:en?)?|mois|mes(?:es|e|i)?|maand(?:en)?'],
   ['span', 360 * DAY, 'years?|yrs?|jahr(?:en?)?|ans?|anos?|ann[oi]|jaar'],
+  ['grams', 1, 'grams?'],
+  ['grams', 1e3, 'kg|kilos?|kilograms?'],
+  ['grams', 1e6, 'tonnes?|tons?'],
   ['bytes', 1, 'kb'],
   ['bytes', 1e3, 'mb|megabytes?'],
   ['bytes', 1e6, 'gb|gigabytes?'],
@@ -37,16 +40,20 @@ const RATES: readonly (readonly [string, string])[] = [
   ['month', 'monthly|monatlich|mensuel(?:le)?|mensual|mensal|mensile|maandelijks|~(?:month|mo|monat|mois|mese?|maand)'],
   ['quarter', 'quarterly|vierteljahrlich|trimestr(?:iel|al|ale)|~(?:quarter|quartal|trimestre|kwartaal)'],
   ['half', 'twice (?:a|per) year|semi-?annually|every 6 months'],
-  ['year', 'yearly|annual(?:ly)?|jahrlich|annuel(?:le)?|anual|annuale|jaarlijks|~(?:year|annum|jahr|an|ann?o|jaar)'],
+  [
+    'year',
+    'yearly|annually|(?<=(?:is|are|now) )annual|jahrlich|annuel(?:le)?|anual|annuale|jaarlijks|~(?:year|annum|jahr|an|ann?o|jaar)',
+  ],
 ];
-const EVERY = '(?:/ ?|(?:(?:once )?(?:an?|per)|every|each|pro|im|jeden?|par|chaque|al|por|cada|ogni|elke) )';
+const EVERY =
+  '(?:/ ?|(?:(?:once )?(?:(?<!\\b(?:is|for|in|within|takes|lasts|by|half) )an?|per)|every|each|pro|im|jeden?|par|chaque|al|por|cada|ogni|elke) )';
 const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 const TEENS = 'thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(' ');
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 const UNIT_TESTS = UNITS.map(([unit, size, pattern]) => ({ unit, size, test: whole(pattern) }));
 const SCALE_TESTS = SCALES.map(([size, pattern]) => ({ size, test: whole(pattern) }));
-const NUMBER = String.raw`-?\d{1,3}(?:[,. ']\d{3}(?!\d)){1,5}(?:[.,]\d{1,4})?|-?\d{1,15}(?:[.,]\d{1,6})?|(?:${TENS.join('|')})(?:[- ](?:one|\d\b))?|${TEENS.join('|')}|one|zero`;
+const NUMBER = String.raw`-?\d{1,3}(?:[,. ']\d{3}(?!\d)){1,5}(?:[.,]\d{1,4})?|-?\d{1,15}(?:[.,]\d{1,6})?|(?:${TENS.join('|')})(?:[- ](?:one|\d\b))?|${TEENS.join('|')}|(?<!\b(?:the|old|new|that|this|no) )one(?! of\b)|zero`;
 const QUANTITY = new RegExp(
   String.raw`(?:([€£¥]|(?:us|r)?\$|eur|usd|gbp|chf) ?)?(${NUMBER})(?: ?(${SCALES.map(([, words]) => words).join('|')})\b)?` +
     String.raw`(?:[ -]?(?:de )?(${UNITS.map(([, , words]) => words).join('|')}))?(?![a-z\d]|[.-]\d)`,
@@ -63,10 +70,17 @@ function numberOf(written: string): number {
   return Number((/^-?0/.test(written) ? written : written.replace(/[,. '](?=\d{3}(?!\d))/g, '')).replace(',', '.'));
 }
 
-function quantity([, before, digits = '', scale = '', after]: RegExpExecArray): Fields[] {
+const BOUNDS: readonly (readonly [string, RegExp])[] = [
+  ['over', /\b(?:more than|over|above) $/],
+  ['under', /\b(?:(?:less|fewer) than|under|below) $/],
+  ['about', /\b(?:about|around|roughly|approximately|nearly|almost|etwa|rund|environ|circa|ongeveer) $/],
+];
+
+function quantity({ 1: before, 2: digits = '', 3: scale = '', 4: after, input, index }: RegExpExecArray): Fields[] {
+  const bound = BOUNDS.find(([, words]) => words.test(input.slice(Math.max(0, index - 16), index)))?.[0];
   const unit = UNIT_TESTS.find(({ test }) => test.test(before ?? after ?? ''));
   const size = (SCALE_TESTS.find(({ test }) => test.test(scale))?.size ?? 1) * (unit?.size ?? 1);
-  return [{ number: Number((numberOf(digits) * size).toPrecision(15)), unit: unit?.unit }];
+  return [{ number: Number((numberOf(digits) * size).toPrecision(15)), unit: unit?.unit, bound }];
 }
 
 export const QUANTITIES: readonly Reader[] = [
@@ -75,6 +89,16 @@ export const QUANTITIES: readonly Reader[] = [
     new RegExp(`(?:${RATES.map(([, words]) => `(${words.replace('~', EVERY)})`).join('|')})\\b`, 'y'),
     (match) => [{ every: RATES[match.findIndex((group, index) => index > 0 && group) - 1]?.[0] }],
   ],
+  ['amount', /an hour and a half\b/y, () => [{ number: 5_400, unit: 'span' }]],
+  ['amount', /an hour\b/y, () => [{ number: 3_600, unit: 'span' }]],
+  ['amount', /a fortnight\b/y, () => [{ number: 14 * DAY, unit: 'span' }]],
+  ['amount', /a dozen\b/y, () => [{ number: 12 }]],
+  [
+    'amount',
+    /(?:a )?(half|3th|quarter)(?= off?\b)/y,
+    ([, part]) => [{ number: part === 'half' ? 50 : part === 'quarter' ? 25 : 33, unit: 'percent' }],
+  ],
+  ['amount', /a single\b/y, () => [{ number: 1 }]],
   ['amount', /half an hour\b/y, () => [{ number: 1_800, unit: 'span' }]],
   ['amount', /(?<=\b(?:is|are) )free(?: of charge)?\b(?! on| at| from)/y, () => [{ number: 0 }]],
   ['amount', QUANTITY, quantity],

@@ -1,14 +1,16 @@
 import { verbOf } from './clauses.js';
-import { CHOICE_GROUPS, type Trait } from './meanings.js';
-import type { Sentence, Token, Word } from './tokens.js';
+import { CHOICE_GROUPS } from './meanings.js';
+import { has, isName, isTopic, type PhraseKind, phraseKind, saysChange } from './phrases.js';
+import type { Sentence } from './tokens.js';
 import type { Value } from './values.js';
 
+/** What a statement says of its topics. */
 export type Filler = {
   /** Given as what no longer holds: "not X", "moved from X", "instead of X". */
   readonly isRetracted: boolean;
 } & (
-  | { readonly kind: 'value'; readonly value: Value; readonly at: number }
-  | { readonly kind: 'owner' | 'place' | 'name' | 'choice'; readonly keys: readonly string[] }
+  | { readonly kind: 'value'; readonly value: Value; readonly isCount: boolean }
+  | { readonly kind: PhraseKind | 'choice'; readonly keys: readonly string[] }
 );
 
 /** A word that says what a statement is about. */
@@ -20,30 +22,18 @@ export type Topic = {
   readonly isLabel: boolean;
 };
 
-/** A clause as what it is about, and what it says of that. */
 export type Statement = {
   readonly tokens: Sentence;
   readonly verb: number;
   readonly topics: readonly Topic[];
   readonly fillers: readonly Filler[];
+  /** By "not" or a word such as "cancelled". An opposite counts only beside its partner, so it is left out here. */
   readonly isDenied: boolean;
 };
 
-export const has = (token: Token | undefined, trait: Trait): boolean =>
-  token?.role === 'word' && token.traits.has(trait);
-const isEmpty = (token: Token): boolean =>
-  (['light', 'change', 'former', 'placing', 'adding', 'ending'] as const).some((trait) => has(token, trait));
-const isOffice = (token: Token): boolean => token.role === 'word' && (token.key === 'own' || has(token, 'office'));
-const isTopic = (token: Token | undefined): token is Word => token?.role === 'word' && !isEmpty(token);
 const SKIPPED = new Set(['the', 'a', 'at', 'of', 'is']);
-
-/** The place of the nearest token before this one that is not an article or a light word. */
-function before(tokens: Sentence, at: number): number {
-  return tokens.findLastIndex(
-    (token, index) =>
-      index < at && token.role !== 'the' && token.role !== 'a' && !has(token, 'light') && token.text !== 'now',
-  );
-}
+/** Before these, "not" sets a limit and denies nothing: "not until May". */
+const LIMITS = /^(?:until|till|before|than|over|under)$/;
 
 /** The place of the word that takes back what stands here, or -1. */
 function retractor(tokens: Sentence, at: number, verb: number): number {
@@ -56,84 +46,40 @@ function retractor(tokens: Sentence, at: number, verb: number): number {
       !(index === at - 1 && has(token, 'attribute')),
   );
   const token = tokens[found];
-  if (!token) return -1;
-  const hasChanged = tokens.some((other) => has(other, 'change') || /_over$/.test(other.text));
-  if (token.role === 'instead' || has(token, 'former')) return found;
-  if (token.role === 'was') return found > verb || tokens.slice(at).some(({ text }) => text === 'now') ? found : -1;
-  if (token.role === 'from') return hasChanged ? found : -1;
-  return token.role === 'not' ? found : -1;
-}
-
-/** The run of words that starts here. */
-function runAt(tokens: Sentence, start: number): number[] {
-  const run: number[] = [];
-  for (let at = start; isTopic(tokens[at]); at++) run.push(at);
-  return run;
-}
-
-function phraseKind(tokens: Sentence, run: readonly number[], verb: number): 'owner' | 'place' | 'name' | undefined {
-  const [start = 0, end = start] = [run[0], run.at(-1)];
-  const words = run.flatMap((at) => tokens[at] ?? []);
-  const isName = words.some((word) => word.role === 'word' && word.isName);
-  const lead = tokens[before(tokens, start)];
-  const office = tokens.findIndex(isOffice);
-  if (verb < 0 || tokens[end + 1]?.role === 'owning' || words.some(isOffice)) return undefined;
-  const isPassive = tokens.some(
-    (token, at) => at > office && at <= office + 2 && (token.role === 'by' || token.role === 'to'),
-  );
-  if (start < verb) {
-    const isHolder =
-      office >= verb && !isPassive && tokens[office - 1]?.role !== 'a' && lead?.role !== 'of' && lead?.role !== 'at';
-    return isHolder && !tokens.slice(verb, office).some(isTopic)
-      ? 'owner'
-      : isHolder && isName && tokens[verb]?.role === 'is'
-        ? 'owner'
-        : undefined;
-  }
-  if (start === verb || !lead) return undefined;
-  const follows =
-    ['is', 'was', 'not', 'instead'].includes(lead.role) ||
-    lead.text === ':' ||
-    has(lead, 'former') ||
-    has(lead, 'change');
-  if (office >= 0) {
-    if (lead.role === 'by' || lead.role === 'to' || (isName && lead.role === 'from')) return 'owner';
-    if (follows && (office < verb || isName) && start !== office + 1) return 'owner';
-    if (office >= verb) return undefined;
-  }
-  const said = tokens.slice(verb, start).filter(isTopic);
-  if (lead.text === 'to' && /^report/.test(tokens[start - 2]?.text ?? '')) return 'owner';
-  const isMove = (lead.role === 'to' || lead.role === 'from') && tokens.some((token) => has(token, 'change'));
-  if (lead.role === 'at' || isMove) {
-    const isPlacing = tokens.some((token) => has(token, 'placing') || has(token, 'change'));
-    if (said.length === 0 && (isName || isPlacing || lead.text !== 'on')) return 'place';
-    return isName && isPlacing ? 'place' : undefined;
-  }
-  const isAttribute = tokens.slice(0, verb).some((token) => has(token, 'attribute'));
-  if (follows && said.length === 0) return isName || isAttribute ? 'name' : undefined;
-  if (lead.role === 'word' && lead.key === 'use') return isName ? 'name' : undefined;
-  return isName && (lead.role === 'by' || (lead.role === 'link' && said.length === 0 && tokens[verb]?.role === 'is'))
-    ? 'name'
-    : undefined;
+  if (token?.role === 'instead' || token?.role === 'not' || has(token, 'former')) return found;
+  if (token?.role === 'was') return found > verb || tokens.slice(at).some(({ text }) => text === 'now') ? found : -1;
+  return token?.role === 'from' && tokens.some(saysChange) ? found : -1;
 }
 
 /** Whether a value says which thing is meant, as in "invoice 1041" or "the March report". */
-function isLabel(tokens: Sentence, at: number, verb: number, { kind, readings }: Value): boolean {
+function isLabel(tokens: Sentence, at: number, verb: number, { kind, readings: [fields] }: Value): boolean {
   const [previous, next] = [tokens[at - 1], tokens[at + 1]];
-  const isBare = (kind === 'amount' && readings[0]?.unit === undefined) || kind === 'code';
+  const isBare = (kind === 'amount' && fields?.unit === undefined) || kind === 'code';
   if (isBare && has(previous, 'numbered') && at - 1 !== verb) return true;
-  if (kind === 'bank' || kind === 'email' || kind === 'phone') return false;
-  const isPeriod = kind === 'date' || (isBare && /^20\d\d$/.test(`${readings[0]?.number}`));
-  const hasOther = tokens.some((token, index) => token.role === 'value' && index !== at && index > verb);
-  if (at < verb) return hasOther || previous !== undefined || kind === 'code' || (isPeriod && isTopic(next));
-  if (!isPeriod) return false;
+  if (['bank', 'email', 'phone', 'address', 'link'].includes(kind)) return false;
+  const isPeriod = kind === 'date' || (isBare && /^20\d\d$/.test(`${fields?.number}`));
+  const others = tokens.flatMap((token, index) =>
+    token.role === 'value' && index !== at ? { ...token.value, index } : [],
+  );
+  if (at < verb) {
+    if (others.some(({ index }) => index > verb) || kind === 'code' || next?.role === 'owning') return true;
+    return isPeriod ? next?.role === 'word' || previous?.role === 'of' : previous?.role === 'word';
+  }
   const isScope = previous?.text === 'for' || previous?.text === 'in';
   return (
-    (previous?.role === 'the' && isTopic(next)) ||
-    (isScope && tokens.some((token, index) => index !== at && token.role === 'value' && token.value.kind === 'amount'))
+    isPeriod &&
+    ((previous?.role === 'the' && isTopic(next)) || (isScope && others.some((other) => other.kind === 'amount')))
   );
 }
 
+/** Where the run of words that starts here ends. */
+function endOfRun(tokens: Sentence, start: number, verb: number): number {
+  let end = start + 1;
+  while (isTopic(tokens[end]) && end !== verb) end++;
+  return end;
+}
+
+/** A clause as what it is about, and what it says of that. */
 export function statementOf(tokens: Sentence): Statement {
   const verb = verbOf(tokens);
   const topics: Topic[] = [];
@@ -144,30 +90,31 @@ export function statementOf(tokens: Sentence): Statement {
     spent.add(found);
     return found >= 0;
   };
-  let phraseEnd = -1;
+  let phraseEnd = 0;
   for (const [at, token] of tokens.entries()) {
     const inSubject = at < verb;
     if (token.role === 'value') {
       if (isLabel(tokens, at, verb, token.value)) topics.push({ key: token.text, at, inSubject, isLabel: true });
-      else fillers.push({ kind: 'value', value: token.value, at, isRetracted: retracts(at) });
+      else {
+        const isCount = token.value.kind === 'amount' && !token.value.readings[0]?.unit && isTopic(tokens[at + 1]);
+        fillers.push({ kind: 'value', value: token.value, isCount, isRetracted: retracts(at) });
+      }
     }
-    if (!isTopic(token) || at <= phraseEnd) continue;
+    if (!isTopic(token) || at < phraseEnd) continue;
+    const startsRun = !isTopic(tokens[at - 1]) || at - 1 === verb || (token.isName && !isName(tokens[at - 1]));
+    const end = endOfRun(tokens, at, verb);
+    const kind = startsRun ? phraseKind({ tokens, verb, start: at, end }) : undefined;
     if (!inSubject && CHOICE_GROUPS.has(token.key) && !token.isName) {
       fillers.push({ kind: 'choice', keys: [token.key], isRetracted: retracts(at) });
-      continue;
-    }
-    const startsRun = !isTopic(tokens[at - 1]) || at - 1 === verb;
-    const run = startsRun ? runAt(tokens, at).filter((index) => !inSubject || index < verb) : [];
-    const kind = run.length > 0 ? phraseKind(tokens, run, verb) : undefined;
-    if (kind) {
-      const keys = run.map((index) => tokens[index]).flatMap((word) => (word?.role === 'word' ? word.key : []));
+    } else if (kind) {
+      const keys = tokens.slice(at, end).flatMap((word) => (word.role === 'word' ? word.key : []));
       fillers.push({ kind, keys, isRetracted: retracts(at) });
-      phraseEnd = run.at(-1) ?? at;
+      phraseEnd = end;
     } else topics.push({ key: token.key, at, inSubject, isLabel: token.isName && !token.isKnown });
   }
+  const isLimit = tokens.some(({ text }, at) => LIMITS.test(text) && tokens[at + 1]?.role === 'value');
   const denials = tokens.filter(
-    (token, at) =>
-      (token.role === 'not' && !spent.has(at)) || has(token, 'ending') || (token.role === 'word' && token.isOpposite),
+    (token, at) => (token.role === 'not' && !spent.has(at) && !isLimit) || has(token, 'ending'),
   );
   return { tokens, verb, topics, fillers, isDenied: denials.length % 2 === 1 };
 }

@@ -1,110 +1,112 @@
-// Words in lower case without accents, English first. `_` joins the words of a phrase. Endings are stemmed away.
+// English words in lower case. `_` joins the words of a phrase. Endings are stemmed away.
 
 /** Words that say that something has changed, and not what. */
-export const CHANGE = `now new change move update switch shift reschedule postpone push delay bring_forward brought forward
-  raise rise rose risen increase decrease reduce cut lower drop extend shorten revise correct correction actually instead
-  relocate migrate anymore slip bump rename went_up gone_up transferred handed reassign
-  jetzt nun neu neuen geandert verschoben verlegt erhoht gesenkt umgezogen sofort
-  maintenant desormais dorenavant nouveau nouvel nouvelle reporte deplace passe demenage avance plus
-  ahora nuevo nueva cambiado cambio cambia aplazado trasladado traslada movido pasa
-  agora novo nova mudou alterado adiado adiada passou mais
-  ora adesso nuovo nuova cambiato spostato spostata rinviato rinviata piu
-  nu nieuw voortaan gewijzigd verplaatst verzet verhuisd`;
+export const CHANGE = `now new newly change move update switch shift reschedule postpone push delay bring_forward
+  brought_forward raise rise rose risen increase decrease reduce cut lower drop extend shorten revise correct actually
+  instead relocate migrate anymore slip bump rename went_up gone_up goes_up went_down gone_down different cut_over
+  these_days nowadays going_forward from_now amend adjust grew grown shrunk later earlier sole exclusively turns_out
+  turned_out wrong mistake renegotiate defer trim slash passed_to`;
 
 /** After these comes what no longer holds. */
-export const FORMER = `previously formerly originally earlier old former previous used_to replace supersede succeed
-  ignore disregard bisher fruher alt ersetzt ancien ancienne auparavant remplace anterior antiguo antigua sustituye antigo
-  substitui vecchio sostituisce oud vroeger vervangt`;
+export const FORMER = 'previously formerly originally old used_to replace supersede ignore disregard';
+
+/** These say that one holder has given way to another. */
+export const REPLACING = `replace supersede successor succeeds take_over took_over taken_over takes_over taking_over
+  stepped_in steps_in handed hand_over reassign inherit swap`;
 
 /** Words that carry no subject matter. */
-export const LIGHT = `please kindly note fyi reminder heads_up hi hello hey thanks thank dear regards urgent important
-  just still already currently current officially really only always usually normally exactly approximately around roughly
-  very quite definitely apparently today going go get got take took take_place takes_place taking_place happen occur set
-  plan schedule book confirm expect agree say said told tell hear heard know let make made come came put see
-  effective immediately onwards future date time day amount total number detail figure standard regular usual
-  back up out off down here then again sharp sure ok okay yes btw quick according latest stand fixed fall work following
-  morning afternoon evening company everyone everybody
-  bitte noch schon nur immer geplant termin datum nummer derzeit aktuell mehr
-  merci toujours prevu prevue fixe fixee numero actuellement veuillez lieu
-  favor siempre previsto prevista fecha ya celebra sempre data marcado marcada fissato fissata terra tiene_lugar
-  graag nog altijd gepland plaats meer`;
+export const LIGHT = `please kindly note fyi reminder heads_up hi hello hey thanks dear regards urgent important
+  just still already currently officially really only always usually normally exactly approximately around roughly
+  very quite definitely apparently today going go goes went get got take took take_place takes_place taking_place happen
+  occur set plan schedule book confirm expect agree decide say said told tell hear heard know let make made come came put
+  see effective immediately onwards future date time day amount total number detail figure standard regular usual
+  announce wrote gave give info what when how why if more enough able ask want period point up out off down here then
+  again sharp sure ok okay yes btw quick according latest stand fall work following morning afternoon evening company
+  everyone everybody`;
 
 /** Verbs of being somewhere. */
-export const PLACING = `locate base held hold host keep kept store live sit situate stay park meet found headquartered
-  sitzt wohnt situe habite ubicado ubicada vive localizado mora abita gevestigd woont`;
+export const PLACING =
+  'locate based held hold hosted keep kept stored lives sit situate stay parked meets headquartered';
 
 /** With these a text adds to what is known. */
-export const ADDING = 'also too additional additionally extra as_well auch aussi tambien tambem anche ook';
+export const ADDING = 'also too additional extra as_well';
 
 /** One line is one meaning, named by its first word. */
 export const SYNONYMS = `
-own owner ownership lead led leader head manage manager run ran responsible responsibility in_charge handle oversee boss supervisor maintain maintainer chair look_after looks_after take_over took_over taken_over takes_over taking_over belong assigned contact point_of_contact leitet leiter leiterin leitung verantwortlich zustandig betreut ubernimmt ubernommen ansprechpartner ansprechpartnerin responsable dirige gere chef cheffe jefe jefa encarga encargado lidera responsavel responsabile gestisce guida leidt beheert verantwoordelijk eigenaar
-bank iban account acct bank_account bank_details banking payee konto bankverbindung kontonummer compte rib bancaire cuenta bancaria bancario conta conto rekening rekeningnummer bankrekening
-pay paid payment wire remit remittance settle transfer payable zahlen zahlung bezahlt uberweisen payer paye paiement virement pagar pago pagamento pagare pagato betalen betaling betaald
-price cost fee charge rate pricing priced worth kostet kosten preis coute prix tarif cuesta precio custa preco costa prezzo kost prijs
-start begin began begun kick_off kicks_off kickoff commence join beginnt startet commence debute empieza comienza comeca inizia begint
-end finish expire expiry expiration terminate conclude lapse valid runs_out endet lauft termine finit termina acaba caduca scade finisce eindigt verloopt
-due deadline cutoff submit submission frist fallig abgabe echeance limite plazo vence vencimiento prazo scadenza
-launch release ship go_live goes_live going_live rollout roll_out lancement lanzamiento lancamento lancio lancering
-meeting sync call session besprechung treffen reunion reuniao riunione vergadering overleg
+own owner ownership lead led leader head manage run ran responsible in_charge handle oversee boss supervisor
+own maintains chair look_after looks_after belong assigned contact point_of_contact
+bank iban bic routing_number sort_code account acct bank_account bank_details payee
+pay paid payment wire remit remittance settle transfer payable
+price cost fee charge rate worth
+start begin began begun kick_off kicks_off kickoff commence join
+end finish expire expiry expiration conclude lapse valid runs_out
+due deadline last_day cutoff submit submission
+launch release ship go_live goes_live going_live rollout roll_out
+meeting sync call session
 offsite retreat away_day
-office headquarters hq head_office premises buro bureau oficina escritorio ufficio kantoor
-address adresse anschrift direccion endereco morada indirizzo adres
-phone telephone tel mobile cell hotline telefon telefonnummer telefono telefone telefoon telefoonnummer
-email e_mail mail inbox courriel correo
-staff employee people person headcount worker employ member mitarbeiter mitarbeitende salarie empleado funcionario dipendenti medewerker
-customer client kunde kunden cliente klant
-supplier vendor provider lieferant anbieter fournisseur proveedor fornecedor fornitore leverancier
-limit cap capped maximum max ceiling at_most allowance threshold exceed
+office headquarters hq head_office premises
+phone telephone tel line hotline
+email e_mail mail inbox
+staff employee people person headcount worker employ member
+customer client
+supplier vendor provider
+limit cap maximum max ceiling at_most up_to allowance threshold exceed
 minimum min at_least
-holiday vacation pto annual_leave days_off time_off urlaub conge vacances vacaciones ferias ferie vakantie
-contract agreement vertrag contrat contrato contratto
-invoice bill rechnung facture factura fatura fattura factuur
-password passcode passphrase passwort mot_de_passe contrasena senha wachtwoord
-use using nutzen verwenden utilise utilisons usamos usa usiamo gebruiken
+holiday vacation pto annual_leave days_off time_off on_leave
+contract agreement
+invoice bill
+budget spend
+password passcode passphrase
 send sent deliver delivery arrive
 buy bought purchase
 retain retention
 production prod
 seat capacity fit
-room saal raum salle sala zaal
-floor level storey stock etage planta piso andar piano verdieping
+floor level storey
 standup stand_up
+all_hands town_hall townhall
 wifi wi_fi wlan
-salary wage payroll payday gehalt salaire sueldo salario stipendio salaris`;
+salary wage payroll payday
+documentation docs
+pr pull_request pull_requests merge_request
+carrier courier
+discount rebate
+net after_tax
+gross before_tax`;
 
 /** One line is one meaning, and after the bar its opposite. */
 export const OPPOSITES = `
-open geoffnet offen offnet ouvert ouverte ouvre abierto abierta abre aberto aberta aperto aperta apre geopend opent | close shut geschlossen schliesst ferme fermee cerrado cerrada cierra fechado fechada fecha chiuso chiusa chiude gesloten dicht sluit
-allow permit welcome erlaubt durfen darf autorise permis permitido permitida permite consentito ammessi toegestaan mag mogen | forbid forbidden ban prohibit disallow bar off_limits verboten untersagt interdit prohibido prohibida proibido proibida vietato vietati verboden
-require must need mandatory compulsory obligatory necessary have_to has_to pflicht verpflichtend erforderlich muss mussen obligatoire doit doivent obligatorio obligatoria debe deben obrigatorio obrigatoria obbligatorio obbligatoria verplicht moet moeten | optional voluntary waive freiwillig facultatif facultative opcional facoltativo facoltativa optioneel vrijwillig
-approve approval accept sign_off signed_off sign-off grant authorise authorize genehmigt approuve accepte aprobado aprobada aprovado aprovada approvato approvata goedgekeurd | reject deny decline refuse turned_down veto abgelehnt rejete refuse rechazado rechazada rejeitado recusado respinto rifiutato afgewezen afgekeurd
-enable active activate turned_on switched_on aktiviert activado ativado attivo | disable deactivate inactive turned_off switched_off suspend pause deaktiviert desactive desactivado desativado disattivato
-include cover inclusive inklusive inclus incluye incluido inclui incluso inclusief | exclude exclusive
-pass succeeded successful bestanden | fail
-win won gewonnen | lose lost verloren
-public offentlich publico | private confidential secret vertraulich
-pay | outstanding overdue owe unpaid impaye impayee pendiente
+open | close shut
+allow permit welcome | forbid forbidden ban prohibit disallow barred off_limits
+require must need mandatory compulsory obligatory necessary have_to has_to | optional voluntary waive
+approve accept sign_off signed_off authorise authorize | reject deny decline refuse turned_down veto
+enable active turned_on switched_on | disable deactivate inactive turned_off switched_off suspend pause
+include cover eligible entitled qualify inclusive | exclude ineligible exempt leaves_out left_out
+pass succeeded successful | fail
+win won | lose lost
+public | private confidential secret
+pay | outstanding overdue owe unpaid
 online | offline
-safe secure | dangerous vulnerable
-complete done finished resolved | incomplete pending
+safe | dangerous
+encrypt | plaintext plain_text cleartext
+complete done resolved | incomplete pending
 available in_stock | sold_out out_of_stock
 permanent | temporary
 full_time | part_time
-remote remotely virtual | onsite on_site in_person
-above higher | below
-profit profitable | loss`;
+remote virtual | onsite on_site in_person
+profit | loss`;
 
 /** These deny the whole of what they are said of. */
-export const ENDING = `cancel cancelled called_off scrap discontinue abolish stop stopped quit resign left ceased lifted
-  abgesagt gestrichen annule annulee cancelado cancelada annullato annullata cancellato geannuleerd afgelast`;
+export const ENDING = `cancel called_off scrap discontinue abolish stop quit resign left ceased lifted remove revoke
+  withdraw withdrew withdrawn struck retire deprecate decommission abandon shut_down sunset shelve on_hold terminate
+  fell_through fallen_through pulled_out backed_out stepped_down dismiss rescind phased_out`;
 
 /** One line holds words that name different things, however alike the rest of two sentences is. */
 export const RIVALS = `
-start end due launch
+start end
+check_in check_out
 limit minimum
 production staging test development sandbox
-send receive
 arrive depart
 buy sell
 net gross
@@ -112,16 +114,14 @@ next last
 breakfast lunch dinner
 weekday weekend
 domestic international
-internal external
 junior senior
 primary backup secondary`;
 
 /** One line holds words of which one thing has only one. */
 export const CHOICES = `
 red green blue yellow orange purple black white grey pink teal
-north south east west
 spring summer autumn winter
-economy business_class first_class
+economy business_class
 euro dollar pound franc yen eur usd gbp chf`;
 
 /** A thing has one of each of these at a time. */
@@ -129,9 +129,8 @@ export const ATTRIBUTES = `password name codename title colour color supplier de
   venue location branch theme tool platform database carrier auditor insurer region version code room floor bank role`;
 
 /** Roles that one person holds at a time, besides those of `own`. */
-export const OFFICES =
-  'ceo cfo cto coo director president approver officer treasurer secretary admin sponsor organiser';
+export const OFFICES = `ceo cfo cto coo director president approver officer treasurer secretary sponsor organiser
+  on_call mentor counsel`;
 
 /** A number after one of these says which one is meant. */
-export const NUMBERED = `invoice ticket order po issue bug case sprint phase pr request contract batch step tier incident
-  ticket bestellung commande pedido ordine`;
+export const NUMBERED = 'invoice ticket order po issue bug case sprint phase pr request contract batch step tier week';
