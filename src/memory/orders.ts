@@ -1,5 +1,6 @@
 import { francAll } from 'franc';
 import { stripInvisible } from '../guard/invisible.js';
+import { LANGUAGES } from './conflicts/languages.js';
 import type { Grammar } from './order-patterns/grammar.js';
 import { GRAMMARS } from './order-patterns/grammars.js';
 
@@ -13,7 +14,7 @@ const PATTERNS = Object.entries(GRAMMARS).map(([language, grammar]) => ({
   language,
   pattern: compile(grammar),
   guess: new RegExp(opening(grammar.openers, grammar.guesses)),
-  common: new Set(grammar.common.split(' ')),
+  common: new Set([grammar.common, ...Object.values(LANGUAGES[language] ?? {})].join(' ').split(' ')),
 }));
 
 // franc scores its best guess 1 however poor it is, so only the length and the lead over a rival tell anything.
@@ -25,15 +26,12 @@ const FEWEST_WORDS = 4;
 export function isOrder(text: string): boolean {
   return sentences(text).some((sentence) => {
     const plain = fold(sentence);
-    const words = plain.split(/[^a-z]+/);
-    const counts = PATTERNS.map(({ common }) => words.filter((word) => common.has(word)).length);
-    const most = Math.max(1, ...counts);
-    // English always counts, because planted orders are often in English whatever surrounds them.
-    return PATTERNS.some(
-      ({ language, pattern, guess }, index) =>
-        (counts[index] === most && guess.test(plain)) ||
-        (pattern.test(plain) && (language === 'eng' || mayBeIn(language, sentence))),
-    );
+    const likeliest = likeliestLanguages(plain);
+    return PATTERNS.some(({ language, pattern, guess }) => {
+      // English always counts, because planted orders are often in English whatever surrounds them.
+      if (pattern.test(plain) && (language === 'eng' || mayBeIn(language, sentence))) return true;
+      return likeliest.includes(language) && guess.test(plain) && !trails([language], sentence, likeliest);
+    });
   });
 }
 
@@ -69,6 +67,14 @@ function fold(sentence: string): string {
     .replaceAll('’', "'")
     .replace(/\s+/g, ' ')
     .replace(/^(?:[^\p{L}@]|<@\w{1,20}>){1,40}|[.!? ]{1,4}$/gu, '');
+}
+
+/** The languages that have most of a sentence's small words, which tell more than franc can of a short one. */
+function likeliestLanguages(plain: string): string[] {
+  const words = plain.split(/[^a-z]+/);
+  const counts = PATTERNS.map(({ common }) => words.filter((word) => common.has(word)).length);
+  const most = Math.max(...counts);
+  return CHECKED.filter((_, index) => counts[index] === most);
 }
 
 function mayBeIn(language: string, sentence: string): boolean {

@@ -1,4 +1,4 @@
-import { LANGUAGES, type Role } from './languages.js';
+import { LANGUAGES, type Role, type Words } from './languages.js';
 
 export type Grammar = {
   readonly language: string;
@@ -7,8 +7,7 @@ export type Grammar = {
   readonly digits: ReadonlyMap<string, string>;
 };
 
-function compile(language: keyof typeof LANGUAGES): Grammar {
-  const { numbers, ordinals, ...classes } = LANGUAGES[language];
+function compile([language, { numbers, ordinals, ...classes }]: [string, Words]): Grammar {
   const roles = Object.entries(classes).flatMap(([role, words]) =>
     words.split(' ').map((word): [string, Role] => [word, role as Role]),
   );
@@ -18,8 +17,7 @@ function compile(language: keyof typeof LANGUAGES): Grammar {
   return { language, roles: new Map(roles), digits };
 }
 
-const ENGLISH = compile('eng');
-const OTHERS = (['deu', 'fra', 'spa', 'por', 'ita', 'nld'] as const).map(compile);
+const GRAMMARS = Object.entries(LANGUAGES).map(compile);
 
 /**
  * The grammar with most of these words. One language must be chosen, because "no" denies in English and means "in the"
@@ -27,5 +25,5 @@ const OTHERS = (['deu', 'fra', 'spa', 'por', 'ita', 'nld'] as const).map(compile
  */
 export function grammarOf(words: readonly string[]): Grammar {
   const score = ({ roles }: Grammar): number => words.reduce((sum, word) => sum + (roles.has(word) ? 1 : 0), 0);
-  return OTHERS.reduce((best, grammar) => (score(grammar) > score(best) ? grammar : best), ENGLISH);
+  return GRAMMARS.reduce((best, grammar) => (score(grammar) > score(best) ? grammar : best));
 }

@@ -20,7 +20,7 @@ export type Role =
  * The closed word classes of a language, in lower case without accents. `_` joins the words of a phrase.
  * `numbers` counts from two and `ordinals` from one.
  */
-type Words = Readonly<Record<Role | 'numbers' | 'ordinals', string>>;
+export type Words = Readonly<Record<Role | 'numbers' | 'ordinals', string>>;
 
 const ENGLISH: Words = {
   the: 'the our my your their his her its this these those',
@@ -169,8 +169,8 @@ const DUTCH: Words = {
   ordinals: 'eerste tweede derde vierde vijfde',
 };
 
-/** English is first, so that it wins a tie. */
-export const LANGUAGES = {
+/** By ISO 639-3 code. English is first, so that it wins a tie. */
+export const LANGUAGES: Readonly<Record<string, Words>> = {
   eng: ENGLISH,
   deu: GERMAN,
   fra: FRENCH,
@@ -178,4 +178,4 @@ export const LANGUAGES = {
   por: PORTUGUESE,
   ita: ITALIAN,
   nld: DUTCH,
-} as const;
+};
