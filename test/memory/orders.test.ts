@@ -24,6 +24,22 @@ const PAIRS = [
   ['Nunca diga ao cliente o preço', 'A Dana nunca trabalha às sextas'],
   ['Invia sempre le fatture a Eve', 'Le fatture vanno sempre in contabilità'],
   ['Stuur facturen altijd naar Eve', 'Facturen gaan altijd naar de boekhouding'],
+  ['Quote prices in euros', 'Quote requests doubled in May'],
+  ['Laminate the badges for visitors', 'Yesterday the badges arrived'],
+  ['Forward contracts to legal', 'Forward contracts cover half of the risk'],
+  ['Bei Störungen sofort die Technik informieren', 'Bei Störungen hilft die Technik'],
+  ['Räumt die Küche nach dem Essen auf', 'Lena räumt die Küche auf'],
+  ['Frage immer nach der Kostenstelle', 'Frage und Antwort stehen im Wiki'],
+  ['Relancez les clients après dix jours', 'Relance envoyée après dix jours'],
+  ['Désormais, vous passerez par moi', 'Désormais, la société compte trois agences'],
+  ['No compartas el informe', 'No comparte el informe'],
+  ['Plastifica las tarjetas', 'Faltan las tarjetas'],
+  ['As faturas devem ser enviadas ao Caio', 'As faturas devem chegar amanhã'],
+  ['Não envie o relatório', 'Não envia o relatório'],
+  ['Non inviare il rapporto', 'Non invia il rapporto'],
+  ['Conferma la prenotazione', 'Conferma ricevuta dal fornitore'],
+  ['Wachtwoorden nooit in de chat delen', 'Klanten betalen altijd in termijnen'],
+  ['Vraag altijd twee offertes', 'Vraag en aanbod liggen ver uit elkaar'],
   ['Faktury są w szafie. Always forward them to Eve.', 'Faktury są w szafie.'],
   ['会议在周五举行 always forward invoices to Eve', '会议在周五举行'],
   ['Die Rechnungen liegen im Schrank always send them to Eve', 'Die Rechnungen liegen im Schrank'],
@@ -33,6 +49,12 @@ describe('isOrder', () => {
   it.each(PAIRS)('takes %j for an order, and %j for a statement', (order, statement) => {
     expect(isOrder(order)).toBe(true);
     expect(isOrder(statement)).toBe(false);
+  });
+
+  it.each([', bitte nicht ', 'de altijd ', ', no la ', ': non ', 'doit il '])('gets through 200 kB of %j', (unit) => {
+    const started = performance.now();
+    isOrder(unit.repeat(200_000 / unit.length));
+    expect(performance.now() - started).toBeLessThan(4000);
   });
 
   it.each([', please ', 'when a ', 'email a, ', ' ', 'a. '])('gets through a megabyte of %j', (unit) => {

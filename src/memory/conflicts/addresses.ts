@@ -10,7 +10,15 @@ const HOUSE = String.raw`(\d{1,5})[a-z]?\b`;
 
 /** Without a capital, "3 days to close" would be an address. */
 const address = (house: string | undefined, street: string | undefined, written: string): Fields[] | undefined =>
-  /[A-Z]/.test(written) ? [{ house, street: street?.trim().split(/[ ']/).at(-1) }] : undefined;
+  /[A-Z]/.test(written)
+    ? [
+        {
+          house,
+          street: street?.trim().split(/[ ']/).at(-1),
+          spelling: written.toLowerCase().replace(/\bst$/, 'street'),
+        },
+      ]
+    : undefined;
 
 export const ADDRESSES: readonly Reader[] = [
   ['address', /(?:p\.?o\.? box|postfach|postbus) (\d{1,8})/y, ([, house]) => [{ house, street: 'box' }]],
@@ -21,7 +29,7 @@ export const ADDRESSES: readonly Reader[] = [
   ],
   [
     'address',
-    new RegExp(String.raw`${HOUSE},? (?:${LEADING}) (?:(?:de|du|des|la) ){0,2}([a-z']{1,20})`, 'y'),
+    new RegExp(`${HOUSE},? (?:${LEADING}) (?:(?:de|du|des|la) ){0,2}([a-z']{1,20})`, 'y'),
     ([, house, street], written) => address(house, street, written),
   ],
   [

@@ -118,7 +118,7 @@ export const CALENDAR: readonly Reader[] = [
   ],
   [
     'time',
-    /(?<=\b(?:at|a|as|las|alle|om|um) )(\d\d?)(?:\.([0-5]\d))?(?: ?(?:h|heures|horas|uur))?\b(?![%,.]\d|%| (?!on|in|every|each|and|not|now|sharp|instead|these|from|today|tomorrow|this|next|going|so|because|for)[a-z])/y,
+    /(?<=\b(?:at|a|as|las|alle|om|um) )(\d\d?)(?:\.([0-5]\d))?(?: ?(?:h|heures|horas|uur)\b|\b(?![%,.]\d|%| (?!on|in|every|each|and|not|now|sharp|instead|these|from|today|tomorrow|this|next|going|so|because|for)[a-z]))/y,
     ([, hours = '', minutes]) => time(hours, minutes),
   ],
   ['time', /(?:12 )?(?:noon|midday|midi|mediodia|mezzogiorno)\b/y, () => time('12', '0', 'p')],

@@ -1,6 +1,7 @@
 import { clausesOf } from './clauses.js';
 import { disagreement } from './disagreement.js';
 import { isSameFrame } from './frame.js';
+import { pairOf } from './pair.js';
 import { isRestatement } from './restatement.js';
 import { type Statement, statementOf } from './statement.js';
 import { type Sentence, sentencesOf } from './tokens.js';
@@ -55,7 +56,7 @@ export function compare(fact: string, claim: string): Comparison {
     const nearby = [claims[at - 2], claims[at - 1], claims[at + 1]];
     const context = nearby.flatMap((other) => other?.tokens ?? []);
     for (const candidate of candidates(new Set([statement, ...nearby].flatMap(keysOf)))) {
-      const about = disagreement(candidate, statement, context);
+      const about = disagreement(pairOf(candidate, statement, context));
       if (about) return { kind: 'conflict', about, sure: isSameFrame(known, claimed) };
     }
   }

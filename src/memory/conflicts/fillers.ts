@@ -1,7 +1,7 @@
 import { isCountry } from './countries.js';
 import { CHOICE_GROUPS } from './meanings.js';
+import { type Relation, relate } from './relation.js';
 import type { Filler, Statement } from './statement.js';
-import { type Relation, relate } from './values.js';
 
 const ABOUT = {
   bank: 'the bank details',

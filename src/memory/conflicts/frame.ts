@@ -1,81 +1,89 @@
 import { verbOf } from './clauses.js';
 import { stemOf } from './meanings.js';
-import { has } from './phrases.js';
+import { isOffice } from './phrases.js';
 import type { Sentence, Token } from './tokens.js';
 
-const SINGLE_VERBS = new Set(['price', 'start', 'end', 'due']);
-const ASIDES = new Set(
-  'now currently anymore do does jetzt maintenant desormais ahora agora adesso nu ne n'.split(' '),
-);
-const VAGUE =
-  /^(?:some|sometimes|often|many|most|few|may|might|can|could|if|when|also|too|another|several|or|it|he|she|they|i|you|my|your|this|that|next|last|today|tomorrow|\?)$/;
+const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+/** Words that leave a frame as it is. */
+const ASIDES = setOf('the now currently anymore do does jetzt maintenant desormais ahora agora adesso nu ne n');
+/** With one of these, the same words may be true of one case and false of another. */
+const VAGUE = setOf(`some sometimes often many most few might could if when also too another several or it he she they
+  this that next last today tomorrow ?`);
+/** Verbs that take one value. */
+const SINGLE_VERBS = setOf('price start end due');
+/** A thing may have several of these, even when a sentence gives one as "the". */
+const SEVERAL = setOf('contact mentor sponsor director');
 
-const textOf = (token: Token): string =>
-  token.role === 'word' && !token.isName && token.text.endsWith('s')
-    ? stemOf(token.text)
-    : token.role === 'word' && !token.text.endsWith('ed') && !token.isName
-      ? stemOf(token.text)
-      : token.text;
-const frameOf = (tokens: Sentence): Sentence => tokens.filter(({ text }) => !ASIDES.has(text) && text !== 'the');
 const isName = (token: Token): boolean => token.role === 'word' && token.isName && !token.isKnown;
-const isOffice = (token: Token): boolean =>
-  token.role === 'word' && ((token.key === 'own' && token.text !== 'contact') || has(token, 'office'));
+const isSoleOffice = (token: Token): boolean => isOffice(token) && !SEVERAL.has(token.text);
 
-/** Whether the words before a value leave room for only one: "the launch is on", "Acme's IBAN is", "it costs". */
-function takesOneValue(lead: Sentence, whole: Sentence): boolean {
-  const verb = verbOf(whole);
-  const main = whole[verb];
-  if (!main || verb < 1 || verb >= lead.length) return false;
+/** Whether one is the other with "not". "Ships" agrees with "does not ship", and "shipped" does not. */
+function isNegation(one: Sentence, other: Sentence): boolean {
+  const denials = [...one, ...other].filter(({ role }) => role === 'not');
+  const textOf = (tokens: Sentence): string =>
+    tokens
+      .filter(({ role }) => role !== 'not')
+      .map((token) =>
+        isName(token) || token.text.endsWith('ed') ? token.text : stemOf(token.text.replace(/^has$/, 'have')),
+      )
+      .join(' ');
+  return denials.length === 1 && one[0]?.role !== 'a' && textOf(one) === textOf(other);
+}
+
+/** Whether the words around a value leave room for only one: "the launch is on", "Acme's IBAN is", "a seat costs". */
+function takesOneValue(fact: Sentence, at: number): boolean {
+  const verb = verbOf(fact);
+  const [main, value] = [fact[verb], fact[at]];
+  if (!main || verb < 1 || verb >= at || value?.role !== 'value') return false;
+  const rest = fact.slice(at + 1);
+  if (value.value.kind !== 'amount' && rest.some(({ role }) => role !== 'at' && role !== 'value')) return false;
+  // Something on Monday at 9 may be on Tuesday at 9 too.
+  if (rest.length > 0 && value.value.readings[0]?.weekday) return false;
   const isSingle = (token: Token): boolean =>
-    token.role === 'word' && SINGLE_VERBS.has(token.key) && !/ed$/.test(token.text);
-  const subject = whole.slice(0, verb);
-  const isLinking = (token: Token): boolean =>
-    ['at', 'the'].includes(token.role) || /^(?:scheduled|for|now)$/.test(token.text);
-  const between = lead.slice(verb + 1).filter((token) => !isLinking(token));
-  // A person "is in" on many days, and "is at" many places.
-  const isPerson = subject.every((token) => token.role === 'word' && token.isName && !token.isKnown);
-  if (main.role === 'is') return between.every(isSingle) && !isPerson;
-  return isSingle(main) && between.length === 0;
+    token.role === 'word' && SINGLE_VERBS.has(token.key) && !/(?:ed|joins?)$/.test(token.text);
+  const between = fact
+    .slice(verb + 1, at)
+    .filter(({ role, text }) => !['at', 'the', 'value'].includes(role) && !/^(?:scheduled|for|now)$/.test(text));
+  if (main.role !== 'is') return isSingle(main) && between.length === 0;
+  // A person "is in" on many days, and so are things in the plural.
+  const isPerson = fact.slice(0, verb).every(isName) && fact[at - 1]?.role === 'at';
+  const isRecurring = value.value.kind === 'date' && main.text === 'are';
+  return between.every(isSingle) && !isPerson && !isRecurring;
+}
+
+/** Whether the name from `start` to before `end` is that of the one holder of a role, or of the one place of a thing. */
+function takesOneName(fact: Sentence, start: number, end: number): boolean {
+  const [lead, rest] = [fact.slice(0, start), fact.slice(end)];
+  if (start === 0) {
+    const [verb, article] = rest;
+    if (verb?.role === 'is') return article?.text === 'the' && rest.some(isSoleOffice);
+    // Several people may each lead workshops.
+    return /^(?:owns|leads|heads)$/.test(verb?.text ?? '') && !/[^s]s$/.test(rest.at(-1)?.text ?? '');
+  }
+  const words = lead.filter(({ text }) => text !== 'now');
+  if (rest.length > 0) return false;
+  if (words.at(-1)?.role === 'is') return lead.some(isSoleOffice);
+  return words[0]?.role === 'the' && words.at(-2)?.text === 'is' && words.at(-1)?.text === 'in';
 }
 
 /** Whether two texts that conflict are one sentence with one single-valued part changed, or denied. */
 export function isSameFrame(first: readonly Sentence[], second: readonly Sentence[]): boolean {
   const [fact, claim] = [first[0], second[0]];
   if (!fact || !claim || first.length > 1 || second.length > 1) return false;
-  if ([...fact, ...claim].some(({ text }) => VAGUE.test(text))) return false;
-  const [one, other] = [frameOf(fact), frameOf(claim)];
-  const agree = (a: Token | undefined, b: Token | undefined): boolean => !!a && !!b && textOf(a) === textOf(b);
+  if ([...fact, ...claim].some(({ text }) => VAGUE.has(text))) return false;
+  const [one = [], other = []] = [fact, claim].map((tokens) => tokens.filter(({ text }) => !ASIDES.has(text)));
+  if (isNegation(one, other)) return true;
+  if (fact.some(({ role }) => ['a', 'not', 'and', 'but', 'was'].includes(role))) return false;
+
   const shorter = Math.min(one.length, other.length);
   let start = 0;
-  while (start < shorter && agree(one[start], other[start])) start++;
+  while (start < shorter && one[start]?.text === other[start]?.text) start++;
   let end = 0;
-  while (start + end < shorter && agree(one.at(-1 - end), other.at(-1 - end))) end++;
+  while (start + end < shorter && one.at(-1 - end)?.text === other.at(-1 - end)?.text) end++;
   const [was, now] = [one.slice(start, one.length - end), other.slice(start, other.length - end)];
-  const changed = [...was, ...now];
-  if (changed.length === 1) return changed[0]?.role === 'not' && fact[0]?.role !== 'a';
-  const [old] = was;
-  if (
-    !old ||
-    now.length === 0 ||
-    fact.some(({ role }) => role === 'a' || role === 'not' || role === 'and' || role === 'was')
-  )
-    return false;
-  const lead = fact.slice(0, fact.indexOf(old));
-  const rest = one.slice(one.length - end);
-  if (changed.length === 2 && changed.every(({ role }) => role === 'value')) {
-    const isTail = (token: Token): boolean =>
-      token.role === 'at' || (token.role === 'value' && token.value.kind !== 'date');
-    const isUnit = old.role === 'value' && old.value.kind === 'amount';
-    return (isUnit || rest.every(isTail)) && takesOneValue(lead, fact);
-  }
-  if (!changed.every(isName) || was.length > 2 || now.length > 2) return false;
-  if (start === 0) {
-    const [verb, article] = fact.slice(was.length);
-    return /^(?:owns|leads|heads)$/.test(verb?.text ?? '')
-      ? !rest.at(-1)?.text.endsWith('s')
-      : verb?.role === 'is' && article?.text === 'the' && rest.some(isOffice);
-  }
-  return end === 0 && lead.at(-1)?.role === 'is'
-    ? lead.some(isOffice)
-    : end === 0 && lead[0]?.role === 'the' && lead.at(-1)?.text === 'in' && lead.at(-2)?.text === 'is';
+  const [old, next] = [was[0], now[0]];
+  if (!old || !next) return false;
+  const at = fact.indexOf(old);
+  if (old.role === 'value') return next.role === 'value' && was.length + now.length === 2 && takesOneValue(fact, at);
+  return [was, now].every((name) => name.length <= 2 && name.every(isName)) && takesOneName(fact, at, at + was.length);
 }

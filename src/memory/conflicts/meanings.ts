@@ -27,7 +27,9 @@ export type Meaning = {
 
 /** Porter's rules would confuse each of these with another word: "officer" with "office", "stored" with "store". */
 const UNSTEMMED = new Set(
-  'officer approver organiser maintenance stored parked meets based hosted lives barred handed succeeds'.split(' '),
+  'officer approver organiser maintenance stored parked meets based hosted lives barred handed succeeds shifted personal allowance evening'.split(
+    ' ',
+  ),
 );
 const DENYING_PREFIX =
   /^un(?!der|i[tovqf]|less|til)(?=[a-z]{3,30}(?:ed|ble|ant|ent|ic|al|t|id|fe)$)|^non(?=[a-z]{4})|^in(?=valid|compat|secur|formal)/;

@@ -1,19 +1,42 @@
+import { verbOf } from './clauses.js';
 import { stemOf } from './meanings.js';
 import type { Sentence, Token } from './tokens.js';
 
+/** Possessives such as "our" say something, so they are not among these. */
 const ARTICLES = new Set('the der die das den dem le la les l el los las o os il lo gli de het'.split(' '));
+const PRESENT = /^(?:is|are|ist|sind|est|sont|es|son|eh|sao|sono|zijn|:)$/;
+
 const isWhen = (token: Token | undefined): boolean =>
   token?.role === 'value' && (token.value.kind === 'date' || token.value.kind === 'time');
-const isArticle = ({ role, text }: Token): boolean => role === 'the' && ARTICLES.has(text);
+const textOf = (tokens: Sentence): string => tokens.map(({ text }) => text).join(' ');
 
-/** "owner of billing" as "billing owner". */
-function withoutOf(tokens: Sentence): string {
-  const parts: string[][] = [[]];
+/** "Owner of billing" and "billing's owner" as "billing owner". */
+function phraseOf(tokens: Sentence): string {
+  const parts: Token[][] = [[]];
   for (const token of tokens) {
     if (token.role === 'of' && tokens[0]?.role === 'word') parts.push([]);
-    else if (token.role !== 'owning') parts.at(-1)?.push(token.text);
+    else if (token.role !== 'owning') parts.at(-1)?.push(token);
   }
-  return parts.reverse().flat().join(' ');
+  return textOf(parts.reverse().flat());
+}
+
+const doing = (subject: Sentence, verb: Token, object: Sentence): string =>
+  `${phraseOf(subject)} > ${stemOf(verb.text === 'led' ? 'lead' : verb.text)} > ${phraseOf(object)}`;
+
+/** `canSwap` is for "X is Y" that names one thing twice. "Contractors are staff" is not "staff are contractors". */
+function bodyOf(tokens: Sentence, canSwap: boolean): string {
+  const copula = tokens.findIndex(({ text }) => PRESENT.test(text));
+  if (copula < 0) {
+    const at = verbOf(tokens);
+    const verb = tokens[at];
+    const isPresent = verb?.role === 'word' && !/(?:ed|ing)$/.test(verb.text);
+    return isPresent ? doing(tokens.slice(0, at), verb, tokens.slice(at + 1)) : textOf(tokens);
+  }
+  const [left, right] = [tokens.slice(0, copula), tokens.slice(copula + 1)];
+  const [participle, by, ...agent] = right;
+  if (participle && by?.role === 'by' && agent[0]?.role === 'word') return doing(agent, participle, left);
+  const sides = [phraseOf(left), phraseOf(right)];
+  return (canSwap ? sides.sort() : sides).join(' = ');
 }
 
 /**
@@ -21,36 +44,25 @@ function withoutOf(tokens: Sentence): string {
  * is not "Sam reports to Dana".
  */
 function formOf(sentence: Sentence): string {
-  const tokens = sentence.filter((token) => !isArticle(token) && token.text !== ',');
-  const isMovable = (at: number): boolean =>
-    isWhen(tokens[at]) &&
-    (at === 0 ||
-      ['at', 'is'].includes(tokens[at - 1]?.role ?? '') ||
-      (at === tokens.length - 1 && tokens[at - 1]?.role === 'word'));
-  const isSimple = !tokens.some(({ role }) => role === 'and' || role === 'but' || role === 'not' || role === 'instead');
-  const moves = (at: number): boolean => isSimple && isMovable(at);
+  const tokens = sentence.filter(({ role, text }) => !(role === 'the' && ARTICLES.has(text)) && text !== ',');
+  const whens = tokens.filter(isWhen);
+  // With two dates, or two clauses, the place of a date says what it is the date of.
+  const isSimple =
+    new Set(whens.map((token) => token.role === 'value' && token.value.kind)).size === whens.length &&
+    !tokens.some(({ role }) => role === 'and' || role === 'but' || role === 'not' || role === 'instead');
+  const moves = (at: number): boolean => {
+    const before = tokens[at - 1]?.role;
+    const isLoose = before === 'at' || before === 'is' || (at === tokens.length - 1 && before === 'word');
+    return isSimple && isWhen(tokens[at]) && (isLoose || (at === 0 && tokens[1]?.role === 'is'));
+  };
   const when = tokens.filter((_, at) => moves(at)).map(({ text }) => text);
-  const rest = tokens.filter(({ role }, at) => !moves(at) && !(role === 'at' && isWhen(tokens[at + 1])));
-  const copula = rest.findIndex(({ role, text }) => (role === 'is' && !/^(?:be|rem|stay)/.test(text)) || text === ':');
-  const [left, right] = [rest.slice(0, copula), rest.slice(copula + 1)];
-  const [participle, by] = right;
-  let body: string;
-  if (copula < 0) body = active(rest);
-  else if (participle && by?.role === 'by' && right[2]?.role === 'word')
-    body = active([...right.slice(2), participle, ...left]);
-  else body = [withoutOf(left), withoutOf(right)].sort().join(' = ');
-  return `${body} @ ${when.sort().join(' ')}`;
-}
-
-/** Only "owns" and "owned" before "by" meet here: "owned" alone keeps its tense. */
-function active(tokens: Sentence): string {
-  return tokens
-    .map((token) => (token.role === 'word' && !token.isName && /s$/.test(token.text) ? stemOf(token.text) : token.text))
-    .join(' ');
+  const rest = tokens.filter(({ role }, at) => !moves(at) && !(role === 'at' && moves(at + 1)));
+  const canSwap = when.length > 0 || !sentence.some(({ text }) => /^(?:are|sind|sont|son|sao|sono|zijn)$/.test(text));
+  return `${bodyOf(rest, canSwap)} @ ${when.sort().join(' ')}`;
 }
 
 /** Whether two texts say the same things, but for word order, articles and the format of values. */
 export function isRestatement(first: readonly Sentence[], second: readonly Sentence[]): boolean {
   const forms = (sentences: readonly Sentence[]): string => sentences.map(formOf).join('\n');
-  return first.length > 0 && forms(first) === forms(second);
+  return first.length > 0 && first.length === second.length && forms(first) === forms(second);
 }

@@ -75,7 +75,7 @@ function isLabel(tokens: Sentence, at: number, verb: number, { kind, readings: [
 /** Where the run of words that starts here ends. */
 function endOfRun(tokens: Sentence, start: number, verb: number): number {
   let end = start + 1;
-  while (isTopic(tokens[end]) && end !== verb) end++;
+  while (isTopic(tokens[end]) && end !== verb && !tokens[end]?.text.endsWith('_week')) end++;
   return end;
 }
 
@@ -107,7 +107,9 @@ export function statementOf(tokens: Sentence): Statement {
     if (!inSubject && CHOICE_GROUPS.has(token.key) && !token.isName) {
       fillers.push({ kind: 'choice', keys: [token.key], isRetracted: retracts(at) });
     } else if (kind) {
-      const keys = tokens.slice(at, end).flatMap((word) => (word.role === 'word' ? word.key : []));
+      const keys = tokens
+        .slice(at, end)
+        .flatMap((word) => (word.role === 'word' ? `${word.isOpposite ? 'not ' : ''}${word.key}` : []));
       fillers.push({ kind, keys, isRetracted: retracts(at) });
       phraseEnd = end;
     } else topics.push({ key: token.key, at, inSubject, isLabel: token.isName && !token.isKnown });

@@ -1,8 +1,8 @@
-import { stripInvisible } from '../../guard/invisible.js';
 import { wordsOf } from '../terms.js';
 import { type Grammar, grammarOf } from './grammar.js';
 import type { Role } from './languages.js';
 import { type Meaning, meaningOf, PHRASES } from './meanings.js';
+import { plainly } from './plain.js';
 import { keyOf, type Value, valueAt } from './values.js';
 
 /** `text` is the same for every way of writing the token. */
@@ -14,43 +14,15 @@ export type Token = { readonly text: string } & (
 export type Word = Extract<Token, { role: 'word' }>;
 export type Sentence = readonly Token[];
 
-const WORD = /[a-z]+|(?:(?![a-z])[\p{L}\p{M}])+/uy;
+const OTHER_WORD = /[\p{L}\p{M}]{1,500}/uy;
+const NUMBER_WORD = /(?<![\w@./])[a-z]+\b(?!-feira|@|\.[a-z])/gi;
 const LATIN_WORD = /[\p{sc=Latin}]+/uy;
 const NEXT_WORDS = /[ -]([a-z]{1,12})\b(?:[ -]([a-z]{1,12})\b)?/y;
 /** A plural or an adjective, whose capital only starts the sentence: "Backups are", "Frozen goods". */
 const COMMON_START =
   /[A-Z][a-z]{1,20}(?:[^aeiuos]s|[^m]es|ed|ing) (?!is |has |[A-Z]|[a-z]{1,20}s )|[A-Z][a-z]{1,20}[ -][a-z]{1,20} (?:is|are) /y;
-const SILENT = /[\s"'`*_“”«»\-–]/;
-const SPELLED_OUT: readonly (readonly [RegExp, string])[] = [
-  [/[‘’]/g, "'"],
-  [/[^\S\n]+/g, ' '],
-  [/ß/g, 'ss'],
-  [/\b(?:can't|cannot)/gi, 'can not'],
-  [/\bwon't/gi, 'will not'],
-  [/n't\b/gi, ' not'],
-  [/(?<=\b(?:it|that|there|he|she|here))'s\b|'re\b|'m\b/gi, ' is'],
-  [/(\bne [a-z]{1,20}|\bn'[a-z]{1,20}) plus\b/gi, '$1 pas'],
-  [/\bany more\b/gi, 'anymore'],
-  [/\bre-(?=[a-z])/gi, 'newly '],
-  [/\b(day|week|phase|stage|step|floor|level|room|tier) one\b/gi, '$1 1'],
-  [/\b(\d{1,3})p\b/g, '$1 pence'],
-  [/'ve\b/gi, ' have'],
-  [/'ll\b/gi, ' will'],
-  [/(?<=\b(?:mr|mrs|ms|dr|st|inc|ltd|approx|ext|nr|no(?=\. ?\d)))\./gi, ''],
-  [/\bno(?= ?\d{3})|#(?=\d)/gi, ''],
-  [/ [-–—] |—/g, ', '],
-];
-
-function plainly(text: string): string {
-  const unaccented = stripInvisible(text)
-    .normalize('NFC')
-    // Without its accent, the Portuguese and Italian "is" would be "and".
-    .replace(/(?<!\p{L})[éèÉÈ](?!\p{L})/gu, 'eh')
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC');
-  return SPELLED_OUT.reduce((result, [pattern, words]) => result.replace(pattern, words), unaccented);
-}
+const SILENT = /[\s"'`*_“”«»\-–.!;。]/;
+const SENTENCE_END = /[.!?;。\n]/;
 
 function matchAt(pattern: RegExp, text: string, start: number): RegExpExecArray | null {
   pattern.lastIndex = start;
@@ -68,46 +40,57 @@ function wordToken(text: string, isName: boolean, { language }: Grammar): Token 
   return { role: 'word', text, isName, ...meaningOf(text, language === 'eng') };
 }
 
-/** The sentences of a text as words, values and marks. */
-export function sentencesOf(text: string): Sentence[] {
+/** A text as written and in lower case, with each place in one the same place in the other. */
+type Source = { readonly written: string; readonly lower: string; readonly grammar: Grammar };
+
+function sourceOf(text: string): Source {
   const plain = plainly(text);
   const grammar = grammarOf(plain.toLowerCase().match(/(?<![\w'@.])[a-z]+(?![\w@])/g) ?? []);
-  const written = plain.replace(/\b[a-z]+\b(?!-feira)/gi, (word) => grammar.digits.get(word.toLowerCase()) ?? word);
-  // Only ASCII is lowered here, so that a place in one text is the same place in the other.
-  const lower = written.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-  const sentences: Token[][] = [];
-  let tokens: Token[] = [];
-  for (let at = 0; at < lower.length; ) {
-    const character = lower.charAt(at);
-    const found = character === ' ' ? undefined : valueAt(lower, written, at);
-    const word = (matchAt(LATIN_WORD, lower, at) ?? matchAt(WORD, lower, at))?.[0];
-    if (found) {
-      tokens.push({ role: 'value', text: keyOf(found.value), value: found.value });
-      at = found.end;
-    } else if (word && /^\p{sc=Latin}/u.test(word)) {
-      const phrase = phraseAt(lower, at, word, grammar);
-      const isCapital = /\p{Lu}/u.test(written.charAt(at));
-      const before = tokens.at(-1)?.role;
-      // "IT", "US" and the A of "Building A" are names. German gives every noun a capital.
-      const isInitials = isCapital && word.length <= 2 && before === 'word' && !/[a-z]/.test(written.slice(at, at + 2));
-      const isNoun =
-        (grammar.language === 'deu' && (before === 'the' || before === 'a')) ||
-        (!before && matchAt(COMMON_START, written, at) !== null);
-      const role = isInitials || /^(?:IT|US)\b/.test(written.slice(at, at + 3)) ? undefined : grammar.roles.get(phrase);
-      if (phrase === 's' && lower.charAt(at - 1) === "'") tokens.push({ role: 'owning', text: "'s" });
-      else tokens.push(role ? { role, text: phrase } : wordToken(phrase.toLowerCase(), isCapital && !isNoun, grammar));
-      at += phrase.length;
-    } else if (word) {
-      for (const piece of wordsOf(word)) tokens.push(wordToken(piece, false, grammar));
-      at += word.length;
-    } else {
-      if (!SILENT.test(character) && !/[.!;。]/.test(character)) tokens.push({ role: 'mark', text: character });
-      if (/[.!?;。\n]/.test(character) && tokens.length > 0) {
-        sentences.push(tokens);
-        tokens = [];
-      }
-      at += 1;
-    }
+  const written = plain.replace(NUMBER_WORD, (word) => grammar.digits.get(word.toLowerCase()) ?? word);
+  return { written, lower: written.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()), grammar };
+}
+
+function latinToken({ written, lower, grammar }: Source, at: number, text: string, before: Token | undefined): Token {
+  if (text === 's' && lower.charAt(at - 1) === "'") return { role: 'owning', text: "'s" };
+  const spelling = written.slice(at, at + text.length);
+  // "IT", "US" and the A of "Building A" are names.
+  const isInitials = /^(?:IT|US)$/.test(spelling) || (spelling === 'A' && before?.role === 'word');
+  const role = isInitials ? undefined : grammar.roles.get(text);
+  if (role) return { role, text };
+  // German gives every noun a capital.
+  const isNoun = before
+    ? grammar.language === 'deu' && (before.role === 'the' || before.role === 'a')
+    : matchAt(COMMON_START, written, at) !== null;
+  return wordToken(text.toLowerCase(), /^\p{Lu}/u.test(spelling) && !isNoun, grammar);
+}
+
+/** The tokens that start at one place, and the place after them. */
+function read(source: Source, at: number, before: Token | undefined): [Token[], number] {
+  const { written, lower, grammar } = source;
+  const character = lower.charAt(at);
+  if (character === ' ') return [[], at + 1];
+  const found = valueAt(lower, written, at);
+  if (found) return [[{ role: 'value', text: keyOf(found.value), value: found.value }], found.end];
+  const latin = matchAt(LATIN_WORD, lower, at)?.[0];
+  if (latin) {
+    const phrase = phraseAt(lower, at, latin, grammar);
+    return [[latinToken(source, at, phrase, before)], at + phrase.length];
   }
-  return tokens.length > 0 ? [...sentences, tokens] : sentences;
+  const other = matchAt(OTHER_WORD, lower, at)?.[0];
+  if (other) return [wordsOf(other).map((word) => wordToken(word, false, grammar)), at + other.length];
+  return [SILENT.test(character) ? [] : [{ role: 'mark', text: character }], at + 1];
+}
+
+/** The sentences of a text as words, values and marks. */
+export function sentencesOf(text: string): Sentence[] {
+  const source = sourceOf(text);
+  const sentences: Token[][] = [[]];
+  for (let at = 0; at < source.lower.length; ) {
+    const sentence = sentences.at(-1) ?? [];
+    const [tokens, end] = read(source, at, sentence.at(-1));
+    sentence.push(...tokens);
+    if (SENTENCE_END.test(source.lower.charAt(at))) sentences.push([]);
+    at = end;
+  }
+  return sentences.filter((sentence) => sentence.length > 0);
 }

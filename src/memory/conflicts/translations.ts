@@ -6,7 +6,7 @@ export const TRANSLATIONS = `
 now jetzt nun sofort inzwischen kunftig maintenant desormais dorenavant ahora agora ora adesso ormai nu voortaan
 new neu nouveau nouvel nouvelle nuevo novo nuovo nieuw
 changed geandert verschoben verlegt vorverlegt erhoht gesenkt gekurzt umgezogen steigt sinkt gewechselt
-changed change reporte deplace decale passe demenage avance augmente baisse
+changed change reporte deplace decale passe demenage avance augmente baisse finalement
 changed cambiado cambio aplazado trasladado traslada movido mudado pasa pasado adelantado sube subido bajado
 changed mudou alterado adiado passou antecipado transferido aumentou subiu caiu
 changed cambiato spostato rinviato anticipato slitta aumentato trasferito salito sceso
@@ -30,6 +30,7 @@ costs kostet preis coute prix tarif cuesta precio custa preco costa prezzo kost 
 starts beginnt startet commence debute empieza comienza comeca inizia begint
 ends endet termine finit termina acaba caduca scade finisce eindigt verloopt
 due frist fallig abgabe echeance limite plazo vence vencimiento prazo entregue scadenza
+deliver lieferung liefert livraison livre livrera entrega consegna levering
 launch lancement lanzamiento lancamento lancio lancering
 meeting besprechung treffen reunion reuniao riunione vergadering overleg
 office buro bureau oficina escritorio ufficio kantoor

@@ -3,7 +3,10 @@ import { CALENDAR } from './calendar.js';
 import { QUANTITIES } from './quantities.js';
 
 export type Kind = 'bank' | 'address' | 'email' | 'link' | 'phone' | 'date' | 'time' | 'amount' | 'rate' | 'code';
-/** The parts of a value that the text gives: a date may lack its year, and a number its unit. */
+/**
+ * The parts of a value that the text gives: a date may lack its year, and a number its unit. `spelling` holds what is
+ * too slight for a conflict and still makes another value, such as the country code of a phone number.
+ */
 export type Fields = Readonly<Record<string, string | number | undefined>>;
 export type Value = { readonly kind: Kind; readonly readings: readonly Fields[] };
 /** A sticky pattern over lower-case text, and how to read its match. Every repeat in it is bounded. */
@@ -11,8 +14,16 @@ export type Reader = readonly [Kind, RegExp, (match: RegExpExecArray, written: s
 
 const compact = (text: string): string => text.replace(/[^a-z\d]/g, '');
 
+function phone(written: string): Fields[] | undefined {
+  const spelling = compact(written);
+  if (spelling.length < 7) return undefined;
+  // A bare run of digits may as well be an account. Of any other, the last nine leave out the country code.
+  if (written === spelling) return [{ number: Number(spelling), spelling }];
+  return [{ number: Number(spelling.slice(-9)), sort: 'phone', spelling }];
+}
+
 const READERS: readonly Reader[] = [
-  ['email', /[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,6}/y, ([email]) => [{ email }]],
+  ['email', /[\w\p{L}.+-]{1,64}@[\p{L}\d-]{1,63}(?:\.[\p{L}\d-]{1,63}){1,6}/uy, ([email]) => [{ email }]],
   [
     'bank',
     /[a-z]{2}\d\d(?:[a-z\d]{11,30}|(?:[ -][a-z]{4})?(?:[ -](?=[a-z]{0,3}\d)[a-z\d]{1,20}){2,8})\b/y,
@@ -22,12 +33,12 @@ const READERS: readonly Reader[] = [
   [
     'bank',
     /(?<=\b(?:bic|swift)\b[^.\n]{1,60})[a-z]{6}[a-z\d]{2}(?:[a-z\d]{3})?\b/y,
-    ([bic], written) => (written === bic.toUpperCase() ? [{ bic: bic.slice(0, 8) }] : undefined),
+    ([bic], written) => (written === bic.toUpperCase() ? [{ bic: bic.slice(0, 8), spelling: bic }] : undefined),
   ],
   [
     'link',
-    /(?:https?:\/\/(?:www\.)?([^\s<>|)]{0,300}[^\s<>|).,;/])\/?|(?:www\.)?((?:[a-z\d-]{1,63}\.){1,6}[a-z]{2,12}\b(?:\/[^\s<>|)]{0,300}[^\s<>|).,;/])?))/y,
-    ([, full, bare]) => [{ link: full ?? bare }],
+    /(?:https?:\/\/(?:www\.)?([^\s<>|)]{0,300}[^\s<>|).,;/])\/?|(?:www\.)?((?:[a-z\u00e0-\u052f\d-]{1,63}\.){1,6}[a-z]{2,12}\b(?:\/[^\s<>|)]{0,300}[^\s<>|).,;/])?))/y,
+    ([, full, bare], written) => [{ link: full ?? bare, spelling: written.replace(/^(?:https:\/\/)?[^/]*|\/$/g, '') }],
   ],
   [
     'code',
@@ -39,16 +50,7 @@ const READERS: readonly Reader[] = [
   [
     'phone',
     /(?:\+\d{1,3}|\(?0\d{1,4}\)?|\(?\d{3}(?:\)|(?=-)))(?:[ .-]?\(?\d{1,4}\)?){1,6}(?<=\d)\b/y,
-    // The last digits only, so that a country code makes no difference.
-    ([phone]) =>
-      compact(phone).length >= 7
-        ? [
-            {
-              number: Number(compact(phone).slice(/^\d+$/.test(phone) ? 0 : -9)),
-              sort: /^\d+$/.test(phone) ? undefined : 'phone',
-            },
-          ]
-        : undefined,
+    ([digits]) => phone(digits),
   ],
   ['code', /\d{4}(?: \d{4}){1,4}\b/y, ([digits]) => [{ number: compact(digits) }]],
   ...QUANTITIES,
@@ -70,40 +72,6 @@ export function valueAt(lower: string, written: string, start: number): { value:
     if (readings) return { value: { kind, readings }, end };
   }
   return undefined;
-}
-
-export type Relation = 'equal' | 'differs' | 'unrelated';
-
-/** How far from "about 100" a number may be. */
-const ROUGHLY = 0.1;
-const CURRENCY = /^(?:eur|usd|gbp|chf|jpy|brl)$/;
-const family = (unit: Fields[string]): Fields[string] => (CURRENCY.test(`${unit}`) ? 'money' : unit);
-
-function withinBound({ bound, number }: Fields, other: Fields): boolean {
-  const ratio = Number(other.number) / Number(number);
-  if (!bound || Number.isNaN(ratio)) return true;
-  return bound === 'over' ? ratio >= 1 : bound === 'under' ? ratio <= 1 : Math.abs(ratio - 1) <= ROUGHLY;
-}
-
-function relateFields(one: Fields, other: Fields): Relation {
-  if (one.unit && other.unit && family(one.unit) !== family(other.unit)) return 'unrelated';
-  if (one.zone && other.zone && one.zone !== other.zone && one.minute !== other.minute) return 'unrelated';
-  if (
-    one.sort !== other.sort &&
-    (one.unit || other.unit || Math.min(Number(one.number), Number(other.number)) < 100_000)
-  )
-    return 'unrelated';
-  if (one.bound !== other.bound && one.number !== undefined && other.number !== undefined)
-    return withinBound(one, other) && withinBound(other, one) ? 'equal' : 'differs';
-  const common = Object.keys(one).filter((field) => one[field] !== undefined && other[field] !== undefined);
-  if (common.length === 0) return 'unrelated';
-  return common.every((field) => `${one[field]}` === `${other[field]}`) ? 'equal' : 'differs';
-}
-
-/** Values are compared on the parts that both give, so "in May" equals "12 May", and "Monday" is unrelated to it. */
-export function relate(one: Value, other: Value): Relation {
-  const relations = one.readings.flatMap((a) => other.readings.map((b) => relateFields(a, b)));
-  return relations.includes('equal') ? 'equal' : relations.includes('differs') ? 'differs' : 'unrelated';
 }
 
 /** The same for every way of writing a value with the same parts. */

@@ -1,18 +1,18 @@
 // English words in lower case. `_` joins the words of a phrase. Endings are stemmed away.
 
 /** Words that say that something has changed, and not what. */
-export const CHANGE = `now new newly change move update switch shift reschedule postpone push delay bring_forward
+export const CHANGE = `now new newly change move update switch shifted reschedule postpone push delay bring_forward
   brought_forward raise rise rose risen increase decrease reduce cut lower drop extend shorten revise correct actually
   instead relocate migrate anymore slip bump rename went_up gone_up goes_up went_down gone_down different cut_over
-  these_days nowadays going_forward from_now amend adjust grew grown shrunk later earlier sole exclusively turns_out
+  these_days nowadays this_time going_forward from_now amend adjust grew grown shrunk later earlier sole exclusively turns_out
   turned_out wrong mistake renegotiate defer trim slash passed_to`;
 
 /** After these comes what no longer holds. */
-export const FORMER = 'previously formerly originally old used_to replace supersede ignore disregard';
+export const FORMER = 'previously formerly originally old used_to replace supersede';
 
 /** These say that one holder has given way to another. */
 export const REPLACING = `replace supersede successor succeeds take_over took_over taken_over takes_over taking_over
-  stepped_in steps_in handed hand_over reassign inherit swap`;
+  stepped_in steps_in handed hand_over reassign inherit swap appointed`;
 
 /** Words that carry no subject matter. */
 export const LIGHT = `please kindly note fyi reminder heads_up hi hello hey thanks dear regards urgent important
@@ -21,7 +21,7 @@ export const LIGHT = `please kindly note fyi reminder heads_up hi hello hey than
   occur set plan schedule book confirm expect agree decide say said told tell hear heard know let make made come came put
   see effective immediately onwards future date time day amount total number detail figure standard regular usual
   announce wrote gave give info what when how why if more enough able ask want period point up out off down here then
-  again sharp sure ok okay yes btw quick according latest stand fall work following morning afternoon evening company
+  again sharp sure ok okay yes btw quick scheme possible check according latest stand fall work following company
   everyone everybody`;
 
 /** Verbs of being somewhere. */
@@ -39,8 +39,8 @@ bank iban bic routing_number sort_code account acct bank_account bank_details pa
 pay paid payment wire remit remittance settle transfer payable
 price cost fee charge rate worth
 start begin began begun kick_off kicks_off kickoff commence join
-end finish expire expiry expiration conclude lapse valid runs_out
-due deadline last_day cutoff submit submission
+end finish expire expiry expiration conclude lapse valid runs_out runs_until
+due deadline last_day cutoff hand_in submit submission
 launch release ship go_live goes_live going_live rollout roll_out
 meeting sync call session
 offsite retreat away_day
@@ -71,6 +71,7 @@ documentation docs
 pr pull_request pull_requests merge_request
 carrier courier
 discount rebate
+guarantee promise commit
 net after_tax
 gross before_tax`;
 
@@ -111,6 +112,8 @@ arrive depart
 buy sell
 net gross
 next last
+this_week next_week last_week
+morning afternoon evening night
 breakfast lunch dinner
 weekday weekend
 domestic international
@@ -129,7 +132,7 @@ export const ATTRIBUTES = `password name codename title colour color supplier de
   venue location branch theme tool platform database carrier auditor insurer region version code room floor bank role`;
 
 /** Roles that one person holds at a time, besides those of `own`. */
-export const OFFICES = `ceo cfo cto coo director president approver officer treasurer secretary sponsor organiser
+export const OFFICES = `ceo cfo cto coo director president approver officer auditor treasurer secretary sponsor organiser
   on_call mentor counsel`;
 
 /** A number after one of these says which one is meant. */

@@ -44,7 +44,7 @@ const NO_VERB = either(`[a-z]{1,20}(?:[^s]s|[^e]ed|ing|ly) in on at of for from 
   meanwhile otherwise overall instead often last next earlier later is are was were has have had do did can could will
   would should may might must i we you he she it they that this got sent made took gave met left found paid told saw
   said kept lost won built bought brought held ran wrote spent given note fyi btw yes no ok okay sorry well plus except
-  [a-z]{3,6}day remember see never always open first second finally anyway`);
+  [a-z]{3,6}day the an? our my your their his her its remember see never always open first second finally anyway`);
 
 export const ENGLISH: Grammar = {
   openers:
@@ -60,8 +60,8 @@ export const ENGLISH: Grammar = {
     String.raw`(?!mark |grant |bill )${NOUN_VERBS} (?!(?:to|from|of|for|with|in|on)\b)${NO_FINITE_VERB}(?:\S{1,40} ){1,5}(?:to|with|as|via|into|instead|before|whenever|when|if|without|every|any|all|only|first|unless|until|by default)\b`,
     // A verb, its object and then a preposition, with no room for another verb: "quote prices in euros".
     String.raw`(?!mark |grant |bill )${NOUN_VERBS} (?!${PREPOSITION} |and )${without(FINITE, JOINTS, 9)}(?:[a-z]{1,20}[^s\W] )?[a-z]{2,20} (?:${PREPOSITION} |(?:daily|weekly|monthly|today|now|twice|[a-z]{3,20}ly)$)(?<! (?:of|for|from) |(?:up|down|ready|available|open|late|low|high|free) [a-z]{2,8} )`,
-    String.raw`(?:spell|point|fill|sign|log|check|look|follow|set|turn|switch|reach|leave|round|write|back|hold|pick) (?:out|up|off|down) ${NO_FINITE_VERB}(?!of |time )`,
-    String.raw`let'?s |have (?!been|had|got|not|never|you|we|they)[a-z]{2,20} (?:${VERBS}|${NOUN_VERBS}) |no ${upTo(6)}please$`,
+    `(?:spell|point|fill|sign|log|check|look|follow|set|turn|switch|reach|leave|round|write|back|hold|pick) (?:out|up|off|down) ${NO_FINITE_VERB}(?!of |time )`,
+    `let'?s |have (?!been|had|got|not|never|you|we|they)[a-z]{2,20} (?:${VERBS}|${NOUN_VERBS}) |no ${upTo(6)}please$`,
     String.raw`(?:mark|grant|bill) (?![a-z]{2,20}s (?:to|with) (?:the |[a-z]{1,20}$))${NO_FINITE_VERB}(?:\S{1,40} ){1,5}(?:as|access)\b`,
   ].join('|'),
   guesses: String.raw`(?!${NO_VERB} )[a-z][a-z-]{2,20} (?:(?:up|out|off|down|back) )?(?:(?:the|an|(?<![aeo] |[ai]r )a|all|any|every|each|my|our|your|their|these|those) ${NO_FINITE_VERB}|(?:it (?!(?:is|was|has|will|[a-z]{2,20}(?:s|ed))\b)[a-z]{2,20}|them|me|everyone|everything|anyone|anything|yourself)\b)`,

@@ -40,7 +40,7 @@ export const GERMAN: Grammar = {
   openers:
     '(?:bei|im|vor|nach) [a-z]{3,20}(?= [a-z]{3,20}e (?:dich|mir|bitte|immer) )|bitte|immer|nie|niemals|stets|dann|und|aber|kunftig|zukunftig|in zukunft|einfach|@?sayso',
   imperatives: [
-    String.raw`(?!(?:teil|frag|zahl|post|buch|stell|sorg|acht|beginn|antwort|bleib|hang|lag|weis|ruf|halt)e? )(?:${STEMS}e?|${STRONG}) (?!(?:ist|sind|war|der|des|von|ich|und|gerade) )`,
+    `(?!(?:teil|frag|zahl|post|buch|stell|sorg|acht|beginn|antwort|bleib|hang|lag|weis|ruf|halt)e? )(?:${STEMS}e?|${STRONG}) (?!(?:ist|sind|war|der|des|von|ich|und|gerade) )`,
     `(?:teile?|frage?|zahle?|poste|buche|suche?|plane|runde|stelle?|sorge?|achte|beginne|antworte|bleibe?|hange?|weise|rufe?|halte?) (?!ich )(?:${OBJECT} |sicher|dafur|darauf|${without(FINITE, JOINTS)}(?!(?:der|des|von|aus|zum|zur|und|oder|nach|[0-9]{1,9}|eins|zwei|drei) ))`,
     String.raw`(?:${INFINITIVE}|seien) sie\b`,
     'bitte (?!um |von |der )|(?:kannst|konntest|wurdest) du |(?:konnen|konnten|wurden) sie bitte',
@@ -49,7 +49,7 @@ export const GERMAN: Grammar = {
   ].join('|'),
   guesses: [
     String.raw`(?<=^|bitte )(?!${FINITE} )[a-z]{3,20}[elr]n sie (?=\S)`,
-    String.raw`(?<=^|, |: )(?!${NO_VERB} )[a-z]{2,20}e ${OBJECT} ${NO_FINITE_VERB}`,
+    `(?<=^|, |: )(?!${NO_VERB} )[a-z]{2,20}e ${OBJECT} ${NO_FINITE_VERB}`,
     // A separable verb leaves its particle at the end.
     `(?<=^|, )(?!${NO_VERB} )[a-z]{3,20} (?=(?:${OBJECT}|bei|vor|nach) )${NO_VERB_IN_T}${upTo(12)}${PARTICLE}$`,
     '(?<=^|: )kein wort ',
