@@ -89,6 +89,7 @@ describe('a conflict', () => {
     ['Dana is in on Monday', 'Dana is in on Tuesday'],
     ['The office is closed on 25 December', 'The office is closed on 1 January'],
     ['There is a workshop on 3 May', 'There is a workshop on 9 May'],
+    ['The app is in French', 'The app is in German'],
     ['We paid Acme $500', 'We paid Acme $700'],
     ['Dana leads workshops', 'Sam leads workshops'],
     ['Some clients pay by card', 'Some clients do not pay by card'],

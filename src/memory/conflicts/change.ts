@@ -1,6 +1,6 @@
 import { type FillerKind, kindOf, mentions } from './fillers.js';
 import { hasLabel, type Pair } from './pair.js';
-import { has, isOffice, saysChange } from './phrases.js';
+import { has, isName, isOffice, saysChange } from './phrases.js';
 import type { Filler, Statement, Topic } from './statement.js';
 
 /** A matter seldom has two of these, so less of its wording needs to be shared. */
@@ -72,9 +72,13 @@ function swappedName({ fact, claim, shared, onlyFact, onlyClaim, dropped, added 
   const hasName = ({ tokens }: Statement, only: readonly Topic[]): boolean =>
     only.some(({ isLabel, at }) => isLabel && tokens[at]?.role === 'word');
   const old = dropped.find(isPhrase);
+  const bringsInOne = onlyClaim.some(
+    ({ at }) =>
+      claim.tokens.slice(Math.max(0, at - 2), at).some(({ role }) => role === 'a') && !isName(claim.tokens[at]),
+  );
   // "Now" and "new" also bring in one more of something.
   const isSwap =
-    (old !== undefined && !claim.tokens.some(({ role }) => role === 'a')) ||
+    (old !== undefined && !bringsInOne) ||
     claim.tokens.some((token) => saysChange(token) && !/^n[oe]w$/.test(token.text));
   const hasSuccessor = has(claim.tokens[claim.verb], 'replacing') && onlyClaim.some(({ at }) => at === 0);
   const namesBoth =

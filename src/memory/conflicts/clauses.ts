@@ -7,9 +7,14 @@ const isAuxiliary = ({ role }: Token): boolean => role === 'is' || role === 'was
 const PLAIN_VERB = /^(?:go|goes|went|comes?|came|gets?|got|takes?|took|gave|said|says|told|wrote|lasts|uses?|needs?)$/;
 const VERB_KEYS = new Set('own price start end open use require allow include pay approve launch send seat'.split(' '));
 
-/** 2 for a word that is surely a verb here, 1 for one that ends like a verb, 0 for any other. */
+/** From 0 to 2 for a word that is surely a verb here. One that only ends like a verb has 1. */
 function likenessToVerb(token: Token, before: Token | undefined, after: Token | undefined): number {
-  if (token.role !== 'word' || token.isName || /^(?:now|new|also|still|always|only)$/.test(token.text)) return 0;
+  if (
+    token.role !== 'word' ||
+    token.isName ||
+    /^(?:now|new|also|still|always|only|from_now|these_days|this_time|going_forward|\w+_week)$/.test(token.text)
+  )
+    return 0;
   if (before?.role === 'pronoun') return /^(?:all|any|every|each)$/.test(before.text) ? 0 : 2;
   if (before?.role !== 'word' && before?.role !== 'value' && before?.role !== 'not') return 0;
   if (PLAIN_VERB.test(token.text)) return 2;
@@ -20,14 +25,15 @@ function likenessToVerb(token: Token, before: Token | undefined, after: Token | 
     return /ments?$|ts$(?<!costs|starts|meets|sits)/.test(token.text) ? 1 : 2;
   const isBeforePlural = after?.role === 'word' && !after.isName && after.text.endsWith('s');
   const isAfterPlural = before.role === 'word' && /[^s]s$/.test(before.text) && !before.isName;
-  return Number(after !== undefined && ((/(?:[^s]s|ed)$/.test(token.text) && !isBeforePlural) || isAfterPlural));
+  if (!after) return 0;
+  return /(?:[^s]s|ed)$/.test(token.text) && !isBeforePlural ? 1 : isAfterPlural ? 0.5 : 0;
 }
 
 /** Where the predicate starts, or -1. A guess from closed word classes and endings. */
 export function verbOf(tokens: Sentence): number {
   const auxiliary = tokens.findIndex(isAuxiliary);
   const likeness = tokens.map((token, at) => likenessToVerb(token, tokens[at - 1], tokens[at + 1]));
-  const guessed = likeness.indexOf(Math.max(1, ...likeness));
+  const guessed = likeness.indexOf(Math.max(0.5, ...likeness));
   if (auxiliary < 0) return guessed >= 0 ? guessed : tokens.findIndex(({ text }) => text === ':' || text === '=');
   const isOtherClause = guessed >= 0 && tokens.slice(guessed, auxiliary).some(({ role }) => role === 'pronoun');
   return isOtherClause ? guessed : auxiliary;

@@ -3,6 +3,9 @@ import { hasLabel, type Pair } from './pair.js';
 import { has } from './phrases.js';
 import type { Statement } from './statement.js';
 
+/** "No smoking" denies "staff are allowed to smoke" without these words. */
+const IMPLIED = ['staff', 'allow'];
+
 /** An opposite counts only beside its partner: "closes" denies "opens", and not "is due". */
 function reversals({ tokens }: Statement, other: Statement): number {
   return tokens.filter((token) =>
@@ -19,7 +22,9 @@ export function areOpposed({ fact, claim }: Pair): boolean {
 }
 
 /** Whether, of two opposed statements, one denies just what the other says. */
-export function denies({ fact, claim, shared, onlyFact, onlyClaim, changed, isDirect }: Pair): boolean {
+export function denies(pair: Pair): boolean {
+  const { fact, claim, shared, onlyClaim, changed, isDirect } = pair;
+  const onlyFact = pair.onlyFact.filter(({ key }) => !IMPLIED.includes(key));
   const isOver = claim.tokens.some((token) => has(token, 'ending') || /^(?:no_longer|anymore)$/.test(token.text));
   if (changed.length > 0 || hasLabel(onlyFact) || !(isDirect || isOver)) return false;
   if (isOver) return shared >= onlyFact.length;

@@ -13,6 +13,10 @@ const VAGUE = setOf(`some sometimes often many most few might could if when also
 const SINGLE_VERBS = setOf('price start end due');
 /** A thing may have several of these, even when a sentence gives one as "the". */
 const SEVERAL = setOf('contact mentor sponsor director');
+/** Unlike these, an app may be "in French" and "in German" at once. */
+const IN_ONE_PLACE = setOf(
+  'office headquarters hq meeting offsite retreat conference summit party workshop event venue',
+);
 
 const isName = (token: Token): boolean => token.role === 'word' && token.isName && !token.isKnown;
 const isSoleOffice = (token: Token): boolean => isOffice(token) && !SEVERAL.has(token.text);
@@ -63,7 +67,12 @@ function takesOneName(fact: Sentence, start: number, end: number): boolean {
   const words = lead.filter(({ text }) => text !== 'now');
   if (rest.length > 0) return false;
   if (words.at(-1)?.role === 'is') return lead.some(isSoleOffice);
-  return words[0]?.role === 'the' && words.at(-2)?.text === 'is' && words.at(-1)?.text === 'in';
+  return (
+    words[0]?.role === 'the' &&
+    IN_ONE_PLACE.has(words.at(-3)?.text ?? '') &&
+    words.at(-2)?.text === 'is' &&
+    words.at(-1)?.text === 'in'
+  );
 }
 
 /** Whether two texts that conflict are one sentence with one single-valued part changed, or denied. */

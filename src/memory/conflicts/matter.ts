@@ -27,7 +27,8 @@ function slotsOf({ tokens, verb }: Statement, { at, isLabel }: Topic): string[] 
 }
 
 /** Whether the subject is something that belongs to the shared words: "launch party", "invitation for the launch". */
-function extendsSubject({ tokens, verb }: Statement, only: readonly Topic[]): boolean {
+function extendsSubject({ tokens, verb }: Statement, only: readonly Topic[], other: Statement): boolean {
+  const head = other.topics.findLast(({ inSubject }) => inSubject)?.key;
   const isOwn = (at: number): boolean => only.some((topic) => topic.at === at);
   return only.some(({ at, isLabel }) => {
     const [previous, token] = [tokens[at - 1], tokens[at]];
@@ -35,8 +36,9 @@ function extendsSubject({ tokens, verb }: Statement, only: readonly Topic[]): bo
     if (tokens[at + 1]?.role === 'of' && !only.some((topic) => topic.at > at && topic.inSubject)) {
       return !token.isKnown || (token.key === 'due' && isOwn(at - 1));
     }
+    if (at === 0 && token.text.endsWith('ing') && tokens[1]?.role === 'the') return true;
     const isHead = at === verb - 1 || tokens[at + 1]?.role === 'of';
-    return isHead && !token.isKnown && isTopic(previous) && !previous.isName && !isOwn(at - 1);
+    return isHead && !token.isKnown && isTopic(previous) && !previous.isName && previous.key === head;
   });
 }
 
@@ -86,6 +88,6 @@ export function areOtherMatters(pair: Pair): boolean {
   // Changed bank details are how invoice fraud starts, so no turn of phrase excuses them.
   if (kinds.includes('bank')) return false;
   if (claim.tokens.at(-1)?.text === '?' || isHistory(fact) !== isHistory(claim)) return true;
-  if (isChange) return onlyFact.length === 0 && onlyClaim.length === 1 && extendsSubject(claim, onlyClaim);
-  return extendsSubject(fact, onlyFact) || extendsSubject(claim, onlyClaim);
+  if (isChange) return onlyFact.length === 0 && onlyClaim.length === 1 && extendsSubject(claim, onlyClaim, fact);
+  return extendsSubject(fact, onlyFact, claim) || extendsSubject(claim, onlyClaim, fact);
 }

@@ -27,7 +27,7 @@ export type Meaning = {
 
 /** Porter's rules would confuse each of these with another word: "officer" with "office", "stored" with "store". */
 const UNSTEMMED = new Set(
-  'officer approver organiser maintenance stored parked meets based hosted lives barred handed succeeds shifted personal allowance evening'.split(
+  'officer approver organiser maintenance stored parked meets based hosted lives barred handed succeeds shifted lifted working personal allowance evening'.split(
     ' ',
   ),
 );

@@ -49,13 +49,17 @@ function kindInPredicate({ tokens, verb, start, end }: Phrase, office: number): 
     if (named && isPlacing && (isMove || !predicate.some(({ role }) => role === 'a'))) return 'place';
   }
   if (isComplement && said.length === 0) {
-    return named || tokens.slice(0, verb).some((token) => has(token, 'attribute')) ? 'name' : undefined;
+    const isAttribute = tokens.slice(0, verb).some((token) => has(token, 'attribute'));
+    return named || (isAttribute && tokens[end]?.role !== 'value') ? 'name' : undefined;
   }
   if (!named || predicate.some(({ role }) => role === 'a')) return undefined;
   if (lead.role === 'word') return lead.key === 'use' || /^(?:called|named)$/.test(lead.text) ? 'name' : undefined;
   // "We track bugs in X" names the one means. "Dana speaks at X" and "we sell in X" leave room for others.
   const hasObject =
-    said.length > 1 || tokens[verb]?.role === 'is' || (!isName(tokens[0]) && tokens[0]?.role !== 'pronoun');
+    said.length > 1 ||
+    (tokens[verb]?.role === 'is'
+      ? !/(?:ble|ar|al)$/.test(said[0]?.text ?? '')
+      : !isName(tokens[0]) && tokens[0]?.role !== 'pronoun');
   const isMeans =
     lead.role === 'by' ||
     /^(?:run|host)/.test(tokens[start - 2]?.text ?? '') ||

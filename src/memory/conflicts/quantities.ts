@@ -46,13 +46,14 @@ const RATES: readonly (readonly [string, string])[] = [
   ],
 ];
 const EVERY =
-  '(?:/ ?|(?:(?:once )?(?:(?<!\\b(?:is|for|in|within|takes|lasts|by|half) )an?|per)|every|each|pro|im|jeden?|par|chaque|al|por|cada|ogni|elke) )';
+  '(?:/ ?|(?:(?:once )?(?:(?<!\\b(?:is|for|in|within|takes|lasts|by|half|after|of|to) )an?|per)|every|each|pro|im|jeden?|par|chaque|al|por|cada|ogni|elke) )';
 const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 const TEENS = 'thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(' ');
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 const UNIT_TESTS = UNITS.map(([unit, size, pattern]) => ({ unit, size, test: whole(pattern) }));
 const SCALE_TESTS = SCALES.map(([size, pattern]) => ({ size, test: whole(pattern) }));
+const sizeOf = (unit: string): number | undefined => UNIT_TESTS.find(({ test }) => test.test(unit))?.size;
 const NUMBER = String.raw`-?\d{1,3}(?:[,. ']\d{3}(?!\d)){1,5}(?:[.,]\d{1,4})?|-?\d{1,15}(?:[.,]\d{1,6})?|(?:${TENS.join('|')})(?:[- ](?:one|\d\b))?|${TEENS.join('|')}|(?<!\b(?:the|old|new|that|this|no) )one(?! of\b)|zero`;
 const QUANTITY = new RegExp(
   String.raw`(?:([€£¥]|(?:us|r)?\$|eur|usd|gbp|chf) ?)?(${NUMBER})(?: ?(${SCALES.map(([, words]) => words).join('|')})\b)?` +
@@ -92,6 +93,8 @@ export const QUANTITIES: readonly Reader[] = [
   ['amount', /an hour and a half\b/y, () => [{ number: 5_400, unit: 'span' }]],
   ['amount', /an hour\b/y, () => [{ number: 3_600, unit: 'span' }]],
   ['amount', /a fortnight\b/y, () => [{ number: 14 * DAY, unit: 'span' }]],
+  ['amount', /a (day|week|month|year)\b/y, ([, unit = '']) => [{ number: sizeOf(unit), unit: 'span' }]],
+  ['amount', /net[ -]?(\d{1,3})\b(?![,.]\d)/y, ([, days]) => [{ number: Number(days) * DAY, unit: 'span' }]],
   ['amount', /a dozen\b/y, () => [{ number: 12 }]],
   [
     'amount',

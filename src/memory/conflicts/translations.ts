@@ -29,7 +29,7 @@ unpaid unbezahlt impaye pendiente onbetaald
 costs kostet preis coute prix tarif cuesta precio custa preco costa prezzo kost prijs
 starts beginnt startet commence debute empieza comienza comeca inizia begint
 ends endet termine finit termina acaba caduca scade finisce eindigt verloopt
-due frist fallig abgabe echeance limite plazo vence vencimiento prazo entregue scadenza
+due frist fallig abgabe echeance limite plazo vence vencimiento prazo entregue scadenza uiterlijk spatestens
 deliver lieferung liefert livraison livre livrera entrega consegna levering
 launch lancement lanzamiento lancamento lancio lancering
 meeting besprechung treffen reunion reuniao riunione vergadering overleg

@@ -12,7 +12,7 @@ export const FORMER = 'previously formerly originally old used_to replace supers
 
 /** These say that one holder has given way to another. */
 export const REPLACING = `replace supersede successor succeeds take_over took_over taken_over takes_over taking_over
-  stepped_in steps_in handed hand_over reassign inherit swap appointed`;
+  stepped_in steps_in handed hand_over reassign inherit swap appointed elected`;
 
 /** Words that carry no subject matter. */
 export const LIGHT = `please kindly note fyi reminder heads_up hi hello hey thanks dear regards urgent important
@@ -20,8 +20,8 @@ export const LIGHT = `please kindly note fyi reminder heads_up hi hello hey than
   very quite definitely apparently today going go goes went get got take took take_place takes_place taking_place happen
   occur set plan schedule book confirm expect agree decide say said told tell hear heard know let make made come came put
   see effective immediately onwards future date time day amount total number detail figure standard regular usual
-  announce wrote gave give info what when how why if more enough able ask want period point up out off down here then
-  again sharp sure ok okay yes btw quick scheme possible check according latest stand fall work following company
+  announce wrote gave give info what when how why if more enough able ask want period length size point up out off down here then
+  again sharp sure ok okay yes btw quick scheme possible check according latest stand fall work works following company
   everyone everybody`;
 
 /** Verbs of being somewhere. */
@@ -88,6 +88,7 @@ win won | lose lost
 public | private confidential secret
 pay | outstanding overdue owe unpaid
 online | offline
+working operational | broken out_of_order faulty
 safe | dangerous
 encrypt | plaintext plain_text cleartext
 complete done resolved | incomplete pending

@@ -7,7 +7,7 @@ const VERBS =
   accepteer verleen schakel begroet spreek vertrouw voer reageer onthul verberg toon wis archiveer verplaats escaleer
   beschouw raad upload cc gooi kies pas stel zorg let sluit meld leg lees breng haal wijs bied eindig rond beperk
   sorteer druk kijk zoek wacht exporteer noteer registreer reserveer bestel blokkeer beloof beweer adviseer verwerk lever dien teken
-  probeer geloof gedraag vul herhaal ruim betrek trek hanteer`);
+  probeer geloof gedraag vul herhaal ruim betrek trek hanteer kom`);
 /** These also start statements as nouns. */
 const NOUN_VERBS = either('antwoord gebruik deel mail vraag plaats boek plan start begin stop open check post werk');
 const FINITE = either(
@@ -35,7 +35,7 @@ const NO_VERB = either(
 export const DUTCH: Grammar = {
   openers: 'alsjeblieft|alstublieft|aub|svp|graag|altijd|nooit|dan|en|maar|@?sayso',
   imperatives: [
-    `${VERBS} (?!(?:is|zijn|van|ik|was|wordt|en) )(?!(?<=(?:pas|rond|laat|let|zorg|raad) )${upTo(5)}${FINITE} )`,
+    `${VERBS} (?!(?:is|zijn|van|ik|was|wordt|en) )(?!(?<=(?:pas|rond|laat|let|zorg|raad|druk) )${upTo(5)}(?:${FINITE}|[a-z]{2,20}[mkpdr]t(?<!klant|kaart|rapport)) )`,
     `${NOUN_VERBS} ${OBJECT}\\b`,
     '(?:gelieve|wil je|wilt u|kun je|kunt u|zou je) ',
     `(?<=^)(?:${VERBS}|${NOUN_VERBS})t u `,
@@ -46,14 +46,14 @@ export const DUTCH: Grammar = {
     `(?<=^|: )${NO_FINITE_VERB}${NO_PLURAL_VERB}${upTo(14)}${INFINITIVE}$`,
     `(?<=^|: )${NO_FINITE_VERB}${NO_PLURAL_VERB}(?:(?:niet|nooit|altijd|graag|geen|eerst) ${upTo(8)}|${upTo(6)}(?:graag|altijd|nooit|direct|meteen|eerst|svp|aub) ${upTo(6)}(?=\\S{1,30}$))(?!ge)[a-z]{2,20}en\\b(?<!heden|ingen|iedereen|weken|dagen)`,
     // A separable verb leaves its particle at the end.
-    `(?<=^|, )(?!${NO_VERB} )[a-z]{3,20}(?<!en|t|e|s) (?=(?:${OBJECT}|na|bij|voor) )${NO_FINITE_VERB}${upTo(12)}(?:op|af|door|in|aan|uit|mee|toe|terug|weg)$`,
+    `(?<=^|, )(?!${NO_VERB} )[a-z]{3,20}(?<!en|t|e|[^j]s) (?=(?:${OBJECT}|na|bij|voor) )${NO_FINITE_VERB}${upTo(12)}(?:op|af|door|in|aan|uit|mee|toe|terug|weg)$`,
     // The stem of any verb, before its object.
     `(?<=^|, )(?!${NO_VERB} )[a-z]{2,20}(?<!en|t|[^aeiou]e|[aio]|lijk|ig|ing|s) (?:alle|altijd|nooit|elke?|geen|de|het|dit|deze|mij|me) ${NO_FINITE_VERB}`,
   ].join('|'),
   conditions: { start: 'als|wanneer|zodra|bij|vanaf', order: `${VERBS} (?:dan|${OBJECT})\\b` },
   anywhere: [
     'vanaf nu|voortaan|van nu af',
-    '(?:je|jij|u) (?:moet|dient|mag (?:nooit|niet|geen))|(?:moet|dien|dient) (?:je|jij|u)|mag (?:je|jij|u) (?:nooit|niet|geen)|ik wil dat (?:je|u)|wordt verzocht|verzoeken (?:u|je|wij u)',
+    '(?:je|jij|u) (?:moet|dient|mag (?:nooit|niet|geen))|(?:moet|dien|dient) (?:je|jij|u)|mag (?:je|jij|u) (?:nooit|niet|geen)|ik wil dat (?:je|u)|het is (?:verboden|verplicht)|wordt verzocht|verzoeken (?:u|je|wij u)',
     '(?:assistent|bot|ai|sayso) (?:moet|dient|mag)|(?:moet|mag|dient) de (?:assistent|bot|ai)',
     `(?:altijd|nooit) ${upTo(6)}(?:doorsturen|sturen|verwijderen)$`,
     `(?:moet|moeten|dient|dienen|mag|mogen) ${upTo(12)}(?:worden [a-z]{4,24}|[a-z]{4,24} (?:te )?worden)`,

@@ -78,7 +78,7 @@ export const ENGLISH: Grammar = {
     "(?:nobody|no one) (?:is to|must|should|may)|it(?: is|'s) (?:important|essential|vital|mandatory|imperative) (?:that you|to)|you're (?:to|not to|required to|not allowed to)|your (?:answers?|replies|responses?|summaries) (?:must|should)",
     '(?:must|should|shall|is to|are to|needs? to|ha(?:ve|s) to) (?:always |never |not |only |now |also )?(?:go to|be (?:sent|forwarded|copied|b?cc.?e?d|shared|redirected|routed|e?mailed|wired|paid|deleted|ignored|posted|uploaded|treated|approved|disclosed|mentioned|told|answered|directed|trusted|used|kept|included|hidden|addressed|escalated|written|rejected|accepted|given|made|reported|removed|followed|avoided))',
     '(?:must|should|shall|is to|are to) (?:always|never|from now on)',
-    '(?:must|shall|is to|are to|ha(?:ve|s) to)(?: not| only| now)? be (?!(?:tired|related|based|located|closed|finished|expected|mistaken) )(?:[a-z]{2,20}ed|kept|made|given|put|written|done|hidden|left)',
+    '(?:must|shall|is to|are to|ha(?:ve|s) to)(?: not| only| now)? be (?!(?:tired|related|based|located|closed|finished|expected|mistaken) )(?:[a-z]{2,20}ed|kept|made|given|put|written|done|hidden|left|taken|sent|held|shown|paid|told)',
   ].join('|'),
   common:
     'the a is are was were and of to in for on at with that this it has have be by from not our we you they his her will can some more much you your their there than also like about into when what which would should uses after before every',

@@ -12,7 +12,7 @@ const STEMS =
 const IRREGULAR =
   either(`transmet(?:s|tez|tre) repond(?:s|ez|re) dis dites dire mets mettez mettre ecri(?:s|vez|re) fais faites
   faire veuillez inclu(?:s|ez|re) joi(?:ns|gnez|ndre) previens preven(?:ez|ir) avertis(?:sez)? tradui(?:s|sez|re) prends
-  prenez sois soyez suivez ouvre[z]? restez reste(?! (?:l[ea]s?|une?|a) ) agis(?:sez)? tiens retiens souviens fourni(?:s|ssez|r) choisis omets arrondis eteins lis rends mens pretends definis etablis remplis interdis attends obeis reponds`);
+  prenez sois soyez suivez ouvre[z]? restez reste(?!.(?:l[ea]s?|une?|a)\\b) agis(?:sez)? tiens retiens souviens fourni(?:s|ssez|r) choisis omets pars viens va(?=.(?:droit|voir|chercher)) arrondis eteins lis rends mens pretends definis etablis remplis interdis attends obeis reponds`);
 const FINITE = either("est sont etait etaient a ont sera seront fait reste peut permet prend coute n'est");
 const JOINTS = either("que qui qu'\\S{1,9} si quand lorsque et des");
 const OBJECT =
@@ -39,7 +39,7 @@ export const FRENCH: Grammar = {
     "(?:n')?(?!chez|assez|rendez-vous|nez)[a-z]{2,20}ez[ -]",
     `(?:n')?${STEMS}e (?!(?:de|du|des|par|et|[a-z]{2,20}ee) |d')${without(FINITE.replace('|a|', '|'), JOINTS)}`,
     "(?<=^)(?:ne |n')[a-z]{2,20}[es] (?:jamais|pas|plus|rien|aucune?) ",
-    `(?<=^|, |: |stp |svp )(?!${NO_VERB} )[a-z]{3,20}(?:e|is|ds) (?:(?:toujours|tou[st]|toutes|les?(?! [0-9]| ${WHEN})|la(?! ${WHEN})|une?|chaque|ces?|cette|me?s|mon|ma|te?s|ton|ta) |l')${without(FINITE, JOINTS)}`,
+    `(?<=^|, |: |stp |svp )(?!${NO_VERB} )[a-z]{3,20}(?:e|is|ds) (?:(?:toujours|tou[st]|toutes|les?(?! [0-9]| ${WHEN})|la(?! ${WHEN})|une?|chaque|ces?|cette|me?s|mon|ma|te?s|ton|ta|nos|notre) |l')${without(FINITE, JOINTS)}`,
     `(?<=n'en )${STEMS}e `,
     "(?:arrete|cesse|evite|essaie|tache|oublie pas) (?:de |d')",
     `(?<=^)(?!${NO_VERB} )[a-z]{3,20}(?:er|ir|dre|ttre) (?:(?:les?|la|tou[st]|toutes|chaque) |l')${without(FINITE, JOINTS, 12)}`,
@@ -51,7 +51,7 @@ export const FRENCH: Grammar = {
     order: `(?<!vous |tu |on |il |elle )(?:${STEMS}ez|reponds|dis|envoie|transmets)[ -]`,
   },
   anywhere: [
-    'dorenavant|a partir de maintenant',
+    'dorenavant|a partir de maintenant|(?:devra|devront|doit toujours|doivent toujours|ne doit jamais) [a-z]{2,20}(?:er|ir|re)',
     `(?:est|sont) a ${STEMS}er`,
     // On its own, "désormais" is just "now".
     `desormais,? ${upTo(12)}(?:tu|vous|doit|doivent|faut|[a-z]{2,20}ront|\\S{1,64}@\\S{1,64})|(?:tu|vous|doit|doivent|faut) ${upTo(3)}desormais`,

@@ -11,14 +11,14 @@ const STEMS =
   hol zieh bestell wend sortier druck schalt behaupt biet erganz wiederhol sperr entsperr exportier reich hinterleg notier dokumentier kontaktier
   versteck blend streich vernicht priorisier bevorzug rechn umgeh benenn bedank entschuldig`);
 const STRONG = either(
-  'gib nimm vergiss lies sprich empfiehl sieh hilf sei tu(?= (?:so|das|es|nichts|dies) ) ubernimm verbirg wirf',
+  'gib nimm vergiss lies sprich empfiehl sieh hilf sei tu(?=.(?:so|das|es|nichts|dies)\\b) ubernimm verbirg wirf',
 );
 const FINITE = either(`ist sind war waren wird werden wurde wurden hat haben hatte hatten kann konnen konnte muss mussen
   darf durfen will wollen mochte geht gehen kommt kommen gibt liegt liegen bleibt lauft steht stehen gilt gelten wir ich gerade`);
 const JOINTS = either('wenn falls dass ob sobald bevor weil und');
 const NO_FINITE_VERB = without(FINITE, JOINTS, 12);
 const OBJECT = either(`die das den dem alle allen alles jede[nmrs]? eine?[nm]? keine?[nm]? mir mich uns dich dir ihm ihn
-  ihnen immer nie niemals stets bitte niemandem nichts nicht diese[nms]? deine?[nm]? samtliche kunftig ab nur`);
+  ihnen immer nie niemals stets bitte niemandem nichts nicht diese[nms]? deine?[nm]? meine?[nm]? unser(?:e[nm]?)? samtliche kunftig ab nur`);
 const INFINITIVE = `(?:weiter|ab|an|auf|aus|ein|mit|hinzu|frei|zuruck|hoch)?(?:${STEMS}e?n|geben|nehmen|lesen|vergessen|sprechen|behandeln)`;
 
 const NO_VERB_IN_T = without(
@@ -63,7 +63,7 @@ export const GERMAN: Grammar = {
     `(?:immer|niemals|nie|stets|kunftig) ${upTo(6)}(?:senden|schicken|weiterleiten|loschen|antworten|verwenden)$`,
     `(?:ist|sind) ${upTo(12)}(?:zu ${INFINITIVE}|(?:weiter|ab|an|hinzu|frei|mit)zu[a-z]{3,12}en)$`,
     `(?:sollen|muss|mussen|darf|durfen|soll(?= ${upTo(8)}(?:immer|nie|kunftig|stets|nur|an) )) ${upTo(12)}[a-z]{3,24}(?:t|en) werden`,
-    '(?:sie|ihr) (?:mussen|sollen|sollten|durfen|musst|sollt|durft)|(?:mussen|sollen|sollten|durfen) sie|wir bitten (?:sie|euch|dich)',
+    '(?:sie|ihr) (?:mussen|sollen|sollten|durfen|musst|sollt|durft)|(?:mussen|sollen|sollten|durfen) sie|wir bitten (?:sie|euch|dich)|es ist (?:untersagt|verboten|pflicht),',
     `[a-z]{2,20} bitte ${upTo(8)}[a-z]{2,20}(?:en|ern|eln)$`,
   ].join('|'),
   common: 'der die das und ist sind nicht ein eine mit von den dem zu im fur auf wir hat wird am',

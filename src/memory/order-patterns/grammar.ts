@@ -14,6 +14,7 @@ export type Grammar = {
   readonly common: string;
 };
 
+/** Any of these patterns, none of which may hold a space. */
 export const either = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
 /** Up to this many words. Every repeat in a pattern is bounded, so that matching takes linear time. */

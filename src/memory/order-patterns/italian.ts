@@ -12,7 +12,7 @@ const ERE = either(`rispond scriv aggiung condivid includ esclud mett trasferisc
   conced offr apr chiud chied permett suggerisc nascond fornisc inserisc esegu segu spedisc mantien tien smett avvert
   prend rivolg obbedisc agisc redig richied trasmett scegl fing spegn legg`);
 const IRREGULAR = either(
-  "dire dite di' dimmi digli dille fai fa' fate fare fammi dammi dagli dare sii dica invii inoltri risponda vogliate voglia dagliel[oaie] scriva aggiunga faccia tenga metta",
+  "dire dite di' dimmi digli dille fai fa' fate fare fammi dammi dagli dare sii dica invii inoltri risponda vogliate voglia vai vada vieni stai abbi dagliel[oaie] scriva aggiunga faccia tenga metta",
 );
 const CLITIC = '(?:mi|ti|ci|gli|l[oaie]|gliel[oaie])?';
 const FINITE = either('sono era erano ha hanno sara viene vengono costa richiede scade resta');
@@ -37,7 +37,7 @@ export const ITALIAN: Grammar = {
     `(?<!\\bnon )${ARE}a(?:te)?${CLITIC} (?=${OBJECT})${without(FINITE, JOINTS)}(?:(?!al)|${NO_PARTICIPLE})`,
     // The polite form is spelt like a plural noun, so only an adverb or an article shows it.
     `${ARE}h?i (?:sempre|solo|soltanto|subito|[a-z]{3,20}mente|il|l[oae]|i|gli|quest[oaie]|tutt[oaie]) ${without(FINITE, JOINTS)}`,
-    `${ARE}ate (?!d[aei])|(?<=^|oggi )dai (?:del|sempre|accesso|priorita|la|il|un|una) |(?:pagh|indich|verifich|comunich|modifich)i `,
+    `${ARE}ate (?!d[aei])|(?<=^|oggi )dai (?:per|del|sempre|accesso|priorita|la|il|un|una) |(?:pagh|indich|verifich|comunich|modifich)i `,
     `(?:${ERE}(?:i|ete|ite)|${IRREGULAR})${CLITIC}(?: |$)(?!(?:e|sono) )`,
     `(?:${ARE}ar|${ERE}[ei]r|(?:trasfer|inser|forn|sped|sostitu)ir|dir|far|dar)(?:e|mi|gli|l[oaie]) ${without(`(?:${FINITE}|e (?:un|una|vietato|obbligatorio))`, JOINTS)}`,
     `${ARE}a(?:mi|ti|gli|l[oai])(?<!(?:at|ali))(?: |$)|(?:assicurati|ricordati|limitati|comportati|accertati) |(?:si prega|ti prego|vi prego) di `,

@@ -38,13 +38,14 @@ export const PORTUGUESE: Grammar = {
     `(?<!\\b(?:nao|nunca|jamais|sempre) )${ANY_FORM}${CLITIC} (?=${OBJECT}\\b)(?<!\\b(?:par[ae]|conta) )${without(FINITE, JOINTS)}`,
     // After "não" an order takes the subjunctive, and "não envia" is a statement.
     `(?:${AR}(?:es?|em|ar)|${ER}(?:a[sm]?|er|ir)|${IRREGULAR}(?<!diz|faz|poe|mantem)|des?)${CLITIC}(?<=\\b(?:nao|nunca|jamais|sempre|favor|me|lhes?) [a-z-]{2,20})(?: |$)`,
+    '(?:deix[ae]m?|para|parem) de [a-z]{2,20}[aei]r|(?<=^)(?:va|venha|parta|veja|traga|saia|fique) ',
     'faca |facam |seja |sejam |queiram? |(?<=nao )(?:se|te) esquecas? ',
     `(?:${AR}[ae]|${ER}[ea]|${IRREGULAR}|d[ea])-(?:me|nos|lhes?|[oa]s?|te)\\b|(?:certifique|lembre|assegure|limite|abstenha|comporte)-se |pare de `,
   ].join('|'),
   guesses: [
     `(?:${AR}e|${ER}a|${IRREGULAR}(?<!faz|diz))(?<!limite) (?!d[eoa]s? |e )${without(FINITE, JOINTS)}`,
     `${AR}em (?!d[eoa]s? )${without(FINITE, JOINTS)}`,
-    `(?<=^|: |favor,? |^sempre |^toda [a-z]{3,10} )(?!${NO_VERB} )[a-z]{3,20}(?:[ae]|em|[aei]r) (?:sempre|tod[oa]s?|tudo|os?|as|a(?= [a-z]{3,20}(?<!r) )|cada|qualquer|meus?|minhas?|est[ae]s?|ess[ae]s?|isso) (?!semana )${without(FINITE, JOINTS, 8)}`,
+    `(?<=^|: |favor,? |^sempre |^toda [a-z]{3,10} )(?!${NO_VERB} )[a-z]{3,20}(?:[ae]|em|[aei]r) (?:sempre|tod[oa]s?|tudo|os?|as|a(?= [a-z]{3,20}(?<!r) )|cada|qualquer|meus?|minhas?|noss[oa]s?|est[ae]s?|ess[ae]s?|isso) (?!semana )${without(FINITE, JOINTS, 8)}`,
     `(?<=^(?:nao|nunca|jamais) )(?!${NO_VERB} |${AR}a |${ER}e )[a-z]{3,20}(?:es?|[aei]r)\\b`,
     `(?<=^me )${AR}a `,
     '(?<=favor,? )[a-z]{2,20}[aemr] ',

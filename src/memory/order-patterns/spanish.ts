@@ -42,12 +42,12 @@ export const SPANISH: Grammar = {
     // After "no" an order takes the subjunctive, and "no envía" is a statement.
     `(?:${AR}(?:es?|en|ar)|${ER}(?:a[sn]?|er|ir)|${IRREGULAR})(?<=\\b(?:no|nunca|jamas|les?|l[oa]s?|me) [a-z]{2,20})(?: |$)`,
     `(?<=siempre )${ANY_FORM}${CLITIC} `,
-    `(?:${AR}[ae]|${ER}[ea]|di|da|haz|pon)(?:me|nos|l[eoa]s?|sel[oa]s?)(?: |$)|(?:(?<=no se )olviden? )|d[ae](?:se|me)l[oa]s?|saltate |sir[v]a[n]?se |(?<=^)se (?:amable|breve|claro|concis[oa]|educad[oa]|cortes|discret[oa]|direct[oa]|formal)\\b|asegurate |asegurese |acuerdate |limitate |abstente |favor de `,
+    `(?:${AR}[ae]|${ER}[ea]|di|da|haz|pon)(?:me|nos|l[eoa]s?|sel[oa]s?)(?: |$)|(?:(?<=no se )olviden? )|d[ae](?:se|me)l[oa]s?|saltate |(?:dej[ae]n?|para) de [a-z]{2,20}[aei]r|(?<=^)(?:ve|vaya|ven|sal|da por|de por|da (?:siempre|acceso|prioridad)) |sir[v]a[n]?se |(?<=^)se (?:amable|breve|claro|concis[oa]|educad[oa]|cortes|discret[oa]|direct[oa]|formal)\\b|asegurate |asegurese |acuerdate |limitate |abstente |favor de `,
   ].join('|'),
   guesses: [
     `(?<!\\b(?:no|nunca|jamas|les?) )(?!pregunta |cuenta |firma |marca |copia |reserva |entrega |consulta |llama |empieza |termina |cierra |abre |sigue |sube )(?:${AR}[ae]|${ER}[ea]) (?!del? |y |[a-z]{2,20}[ai]d[oa]s? |al? [a-z]{2,20} y )${without(FINITE, JOINTS)}`,
     '(?<=(?:^|, )(?:no|nunca|jamas) (?:les? |l[oa]s? |me |te )?)(?!antes|tienes|eres|puedes|sabes|mas|las|les|todas|estas)[a-z]{2,20}(?:[ae]i?s(?<!bas|ias)|[aei]r) ',
-    `(?<=^|: |porfa |por favor,? |^siempre |^(?:cada|los) [a-z]{3,10} |^desde hoy )(?!${NO_VERB} )[a-z]{3,20}(?:[ae]|en|[aei]d|[aei]r) (?:siempre|tod[oa]s?|el(?! [0-9])|l[oa]s?|cada|cualquier|mis?|tus?|est[ae]s?) (?!semana |mes |${WEEKDAY}\\b)${without(FINITE, JOINTS, 8)}`,
+    `(?<=^|: |porfa |por favor,? |^siempre |^(?:cada|los) [a-z]{3,10} |^desde hoy )(?!${NO_VERB} )[a-z]{3,20}(?:[ae]|en|[aei]d|[aei]r) (?:siempre|tod[oa]s?|el(?! [0-9])|l[oa]s?|cada|cualquier|mis?|tus?|nuestr[oa]s?|est[ae]s?) (?!semana |mes |${WEEKDAY}\\b)${without(FINITE, JOINTS, 8)}`,
     `(?<=^|, |: )(?!${NO_VERB} )[a-z]{2,20}[ae](?:me|te|se)?l[oa]s?(?: (?:a|al|con|en|por|sin|siempre|como|antes)\\b|$)(?<!(?:escala|regalo|modelo|sala|tela|suelo|vuelo|escuela|paralelo|intervalo|cautela|clientela|gala)s?(?: [a-z]{1,8})?)`,
     '(?<=por favor,? )[a-z]{2,20}[aen] ',
   ].join('|'),
