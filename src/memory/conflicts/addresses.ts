@@ -1,4 +1,4 @@
-import type { Fields, Reader } from './values.js';
+import type { Fields, Reader } from './reader.js';
 
 const STREET =
   'street|st|road|rd|avenue|ave|lane|ln|way|row|court|ct|drive|place|square|sq|terrace|boulevard|blvd|crescent|close|quay|wharf|parkway|park|gardens|hill|yard|walk|plaza';

@@ -1,4 +1,4 @@
-import type { Fields, Reader } from './values.js';
+import type { Fields, Reader } from './reader.js';
 
 const MONTHS = [
   'january jan januar janvier enero janeiro gennaio januari',

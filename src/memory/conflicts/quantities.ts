@@ -1,4 +1,4 @@
-import type { Fields, Reader } from './values.js';
+import type { Fields, Reader } from './reader.js';
 
 const DAY = 86_400;
 /** Each row is a dimension, its size in the smallest unit, and its spellings as a pattern. */

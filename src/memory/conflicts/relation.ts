@@ -1,4 +1,4 @@
-import type { Fields, Value } from './values.js';
+import type { Fields, Value } from './reader.js';
 
 export type Relation = 'equal' | 'differs' | 'unrelated';
 

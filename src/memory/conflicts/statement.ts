@@ -1,8 +1,8 @@
 import { verbOf } from './clauses.js';
 import { CHOICE_GROUPS } from './meanings.js';
 import { has, isName, isTopic, type PhraseKind, phraseKind, saysChange } from './phrases.js';
+import type { Value } from './reader.js';
 import type { Sentence } from './tokens.js';
-import type { Value } from './values.js';
 
 /** What a statement says of its topics. */
 export type Filler = {

@@ -3,7 +3,8 @@ import { type Grammar, grammarOf } from './grammar.js';
 import type { Role } from './languages.js';
 import { type Meaning, meaningOf, PHRASES } from './meanings.js';
 import { plainly } from './plain.js';
-import { keyOf, type Value, valueAt } from './values.js';
+import type { Value } from './reader.js';
+import { keyOf, valueAt } from './values.js';
 
 /** `text` is the same for every way of writing the token. */
 export type Token = { readonly text: string } & (
