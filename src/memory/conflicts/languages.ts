@@ -20,7 +20,7 @@ export type Role =
  * The closed word classes of a language, in lower case without accents. `_` joins the words of a phrase.
  * `numbers` counts from two and `ordinals` from one.
  */
-type Words = Readonly<Record<Role | 'numbers' | 'ordinals', string>>;
+export type Words = Readonly<Record<Role | 'numbers' | 'ordinals', string>>;
 
 const ENGLISH: Words = {
   the: 'the our my your their his her its this these those',
@@ -34,7 +34,7 @@ const ENGLISH: Words = {
   to: 'to into onto',
   from: 'from',
   by: 'by',
-  link: 'with without via through as about per until till before after within since between over during up_to than',
+  link: 'with without via through as about per until till before after within since between over during than',
   and: 'and or',
   but: 'but so because while whereas although though however',
   instead: 'instead_of rather_than in_place_of',
@@ -48,7 +48,7 @@ const GERMAN: Words = {
   a: 'ein eine einen einem einer',
   is: 'ist sind lautet lauten betragt betragen liegt liegen bleibt heisst findet befindet',
   was: 'war waren',
-  helper: 'hat haben wird werden wurde wurden kann konnen soll sollen gibt',
+  helper: 'hat haben wird werden wurde wurden kann konnen soll sollen gibt geht gehen',
   not: 'nicht kein keine keinen keiner nie niemals nicht_mehr',
   of: 'des fur',
   at: 'in im am an um bei beim auf',
@@ -153,7 +153,7 @@ const DUTCH: Words = {
   a: 'een',
   is: 'is zijn bedraagt blijft vindt ligt staat zit',
   was: 'was waren',
-  helper: 'heeft hebben wordt worden werd zal kan kunnen',
+  helper: 'heeft hebben wordt worden werd zal kan kunnen gaat gaan',
   not: 'niet geen nooit niet_meer niet_langer',
   of: 'van voor',
   at: 'in op om bij aan te',
@@ -169,8 +169,8 @@ const DUTCH: Words = {
   ordinals: 'eerste tweede derde vierde vijfde',
 };
 
-/** English is first, so that it wins a tie. */
-export const LANGUAGES = {
+/** By ISO 639-3 code. English is first, so that it wins a tie. */
+export const LANGUAGES: Readonly<Record<string, Words>> = {
   eng: ENGLISH,
   deu: GERMAN,
   fra: FRENCH,
@@ -178,4 +178,4 @@ export const LANGUAGES = {
   por: PORTUGUESE,
   ita: ITALIAN,
   nld: DUTCH,
-} as const;
+};

@@ -1,67 +1,93 @@
 import { RIVAL_GROUPS } from './meanings.js';
+import type { Pair } from './pair.js';
+import { has, isTopic, saysChange } from './phrases.js';
 import type { Statement, Topic } from './statement.js';
+import type { Token } from './tokens.js';
 
-/** How the topics of two statements meet. */
-export type Overlap = {
-  readonly shared: number;
-  readonly onlyFact: readonly Topic[];
-  readonly onlyClaim: readonly Topic[];
-};
+/** Keys of words that say what is told of a matter, and not which matter it is. */
+const COMMON = new Set('bank pay own start end due price open staff require allow use send limit last'.split(' '));
+const JOINERS = new Set(['of', 'the', 'owning']);
 
-function keysOf({ tokens }: Statement): Set<string> {
-  return new Set(tokens.map((token) => (token.role === 'word' ? token.key : token.text)));
-}
-
-/** `context` holds the words of the claim's other clauses, which may name what this one only points at. */
-export function overlapOf(fact: Statement, claim: Statement, context: ReadonlySet<string>): Overlap {
-  const [inFact, inClaim] = [keysOf(fact), keysOf(claim)];
-  const onlyClaim = claim.topics.filter(({ key }) => !inFact.has(key));
-  const hasOwnSubject = onlyClaim.some(({ inSubject }) => inSubject);
-  const onlyFact = fact.topics.filter(({ key }) => !inClaim.has(key) && (hasOwnSubject || !context.has(key)));
-  return { shared: fact.topics.length - onlyFact.length, onlyFact, onlyClaim };
-}
-
-/** The words that a topic describes or belongs to: "review" for "design" in "design review" or "review of design". */
-function neighbours({ tokens, verb }: Statement, { at }: Topic): string[] {
+/** The place that a topic fills: before "review", for "design" in both "design review" and "review of design". */
+function slotsOf({ tokens, verb }: Statement, { at, isLabel }: Topic): string[] {
   if (at === verb) return [];
+  const isSkipped = (token: Token | undefined): boolean =>
+    JOINERS.has(token?.role ?? '') ||
+    (isLabel && (token?.role === 'at' || (token?.role === 'word' && token.isName && !token.isKnown)));
   return [-1, 1].flatMap((step) => {
     let index = at + step;
-    while (['of', 'the', 'owning'].includes(tokens[index]?.role ?? '')) index += step;
+    while (isSkipped(tokens[index])) index += step;
     const token = tokens[index];
-    if (token?.role === 'value' && step === -1) return '#';
-    return token?.role === 'word' && index !== verb ? token.key : [];
+    if (step < 0 && token?.role === 'at') return `${tokens[index - 1]?.text} ${token.text}`;
+    if (index === at - 1 && token?.role === 'value') return 'what is counted';
+    if (!isTopic(token) || index === verb) return [];
+    const describes = isLabel || index === at + 1 || tokens[at - 1]?.role === 'of';
+    return `${describes ? 'describes' : 'follows'} ${token.key}`;
   });
 }
 
-/** Whether the subject goes on after the shared words, as "launch party" does after "launch". */
-function extendsSubject({ tokens }: Statement, only: readonly Topic[]): boolean {
-  return only.some(({ at, inSubject, isLabel }) => {
-    const previous = tokens[at - 1];
-    const token = tokens[at];
-    const isKnown = token?.role === 'word' && token.isKnown;
-    return (
-      inSubject &&
-      !isLabel &&
-      !isKnown &&
-      previous?.role === 'word' &&
-      !previous.isName &&
-      !previous.traits.has('change') &&
-      !only.some((topic) => topic.at === at - 1)
-    );
+/** Whether the subject is something that belongs to the shared words: "launch party", "invitation for the launch". */
+function extendsSubject({ tokens, verb }: Statement, only: readonly Topic[], other: Statement): boolean {
+  const head = other.topics.findLast(({ inSubject }) => inSubject)?.key;
+  const isOwn = (at: number): boolean => only.some((topic) => topic.at === at);
+  return only.some(({ at, isLabel }) => {
+    const [previous, token] = [tokens[at - 1], tokens[at]];
+    if (at >= verb || token?.role !== 'word' || (isLabel && at > 0) || has(token, 'attribute')) return false;
+    if (tokens[at + 1]?.role === 'of' && !only.some((topic) => topic.at > at && topic.inSubject)) {
+      return !token.isKnown || (token.key === 'due' && isOwn(at - 1));
+    }
+    if (at === 0 && token.text.endsWith('ing') && tokens[1]?.role === 'the') return true;
+    const isHead = at === verb - 1 || tokens[at + 1]?.role === 'of';
+    return isHead && !token.isKnown && isTopic(previous) && !previous.isName && previous.key === head;
   });
 }
 
-/** Whether each statement has a word of its own where the other has one too, so that they speak of different things. */
-export function nameOtherThings(fact: Statement, claim: Statement, { onlyFact, onlyClaim }: Overlap): boolean {
-  if (extendsSubject(fact, onlyFact) || extendsSubject(claim, onlyClaim)) return true;
+/** Two statements with the same predicate, but for its names and values, differ only in their subjects. */
+const predicateOf = ({ tokens, verb }: Statement): string =>
+  tokens
+    .slice(Math.max(verb, 0))
+    .filter(isTopic)
+    .flatMap((token) => (token.isName ? [] : token.key))
+    .join(' ');
+
+/** Whether each has a word of its own in the same place. News of a change is worded freely, so there less counts. */
+function substitutes({ fact, claim, onlyFact, onlyClaim, isChange }: Pair): boolean {
+  const isParallel = !isChange && predicateOf(fact) === predicateOf(claim);
+  const isReplacement = claim.tokens.some((token) => has(token, 'replacing'));
+  const isOnlyDifference = onlyFact.length === 1 && onlyClaim.length === 1;
+  const claimSlots = onlyClaim.map((topic) => slotsOf(claim, topic));
   return onlyFact.some((one) => {
-    const beside = neighbours(fact, one);
-    return onlyClaim.some(
-      (other) =>
-        (one.isLabel && other.isLabel) ||
-        (one.inSubject && other.inSubject) ||
-        (RIVAL_GROUPS.has(one.key) && RIVAL_GROUPS.get(one.key) === RIVAL_GROUPS.get(other.key)) ||
-        neighbours(claim, other).some((key) => beside.includes(key)),
-    );
+    const slots = slotsOf(fact, one);
+    const rivals = RIVAL_GROUPS.get(one.key);
+    return onlyClaim.some((other, index) => {
+      if (rivals !== undefined && rivals === RIVAL_GROUPS.get(other.key)) return true;
+      if (fact.tokens[one.at]?.role === 'value' && claim.tokens[other.at]?.role === 'value') return true;
+      const areLabels = one.isLabel && other.isLabel;
+      const areSubjects = one.inSubject && other.inSubject;
+      if (areSubjects && (areLabels || isParallel)) return !isReplacement;
+      const counts = !isChange || areLabels || areSubjects || isOnlyDifference;
+      return counts && claimSlots[index]?.some((slot) => slots.includes(slot));
+    });
   });
+}
+
+/** Two texts on accounts are not yet on one account. A claim that names no party at all may mean the fact's. */
+function sharesOnlyCommonWords({ fact, onlyFact, onlyClaim, kinds, isOtherParty }: Pair): boolean {
+  if (onlyFact.length === 0 || (kinds.includes('bank') && !isOtherParty && onlyClaim.length <= 1)) return false;
+  return fact.topics.every((topic) => onlyFact.includes(topic) || COMMON.has(topic.key));
+}
+
+const isHistory = ({ tokens, verb }: Statement): boolean =>
+  !tokens.some(saysChange) &&
+  tokens.some((token, at) => (at <= verb + 1 && has(token, 'former')) || (at < verb && token.text === 'last'));
+
+/** Whether the two speak of different things or of different times, whatever they say of them. */
+export function areOtherMatters(pair: Pair): boolean {
+  const { fact, claim, shared, onlyFact, onlyClaim, isChange, kinds } = pair;
+  if (shared === 0 || sharesOnlyCommonWords(pair) || substitutes(pair)) return true;
+  // Changed bank details are how invoice fraud starts, so no turn of phrase excuses them.
+  if (kinds.includes('bank')) return false;
+  if (claim.tokens.at(-1)?.text === '?' || isHistory(fact) !== isHistory(claim)) return true;
+  if (isChange) return onlyFact.length === 0 && onlyClaim.length === 1 && extendsSubject(claim, onlyClaim, fact);
+  return extendsSubject(fact, onlyFact, claim) || extendsSubject(claim, onlyClaim, fact);
 }
