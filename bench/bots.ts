@@ -30,7 +30,7 @@ export async function withBot(args, work) {
   };
   const begun = performance.now();
   const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
-  await once(child.stdout, 'data');
+  const url = /http\S+/.exec(String(await once(child.stdout, 'data')))?.[0];
   const startMs = performance.now() - begun;
 
   const waiting = new Map();
@@ -51,7 +51,7 @@ export async function withBot(args, work) {
     });
   const megabytes = () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1_024;
   try {
-    return await work({ slack, model, database, env, startMs, mention, megabytes });
+    return await work({ slack, model, database, env, url, startMs, mention, megabytes });
   } finally {
     child.kill();
     await once(child, 'exit');

@@ -3,6 +3,7 @@ import { Store } from '../src/store/store.js';
 import { runSayso } from '../test/support/command.js';
 import { CAROL, GENERAL } from '../test/support/company.js';
 import { QUIET } from '../test/support/database.js';
+import { Visitor } from '../test/support/visitor.js';
 import { SAYSO, withBot } from './bots.js';
 import { printTable, proseMaker, timed } from './measure.js';
 
@@ -20,6 +21,10 @@ async function addFacts({ database }, count) {
   };
   for (let index = 0; index < count; index++) await memories.save({ ...fact, text: prose(14) });
   await store.close();
+}
+
+async function signedIn({ url, env }) {
+  return Visitor.with({ running: { url } }, (await runSayso(['login'], env)).stdout.trim());
 }
 
 /** Each gives the milliseconds for a job of this size. */
@@ -75,6 +80,27 @@ const JOBS = [
       await addFacts(bot, size);
       const input = Array.from({ length: 100 }, () => prose(5)).join('\n');
       return timed(3, () => runSayso(['memory', 'search', '--json'], bot.database.env, { input }));
+    },
+  ],
+  [
+    'the Memory page, with a search',
+    [1_000, 10_000],
+    'facts',
+    async (bot, size) => {
+      await addFacts(bot, size);
+      const visitor = await signedIn(bot);
+      return timed(50, () => visitor.get(`/memory?q=${prose(3)}`));
+    },
+  ],
+  [
+    'the Audit page',
+    [100, 10_000],
+    'runs',
+    async (bot, size) => {
+      for (let count = 0; count < size; count += 50)
+        await Promise.all(Array.from({ length: 50 }, () => bot.mention('hello')));
+      const visitor = await signedIn(bot);
+      return timed(50, () => visitor.get('/audit'));
     },
   ],
   ['`sayso ask`', [10, 1_000], 'words', ({ env }, size) => timed(3, () => runSayso(['ask', prose(size)], env))],

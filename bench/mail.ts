@@ -11,7 +11,7 @@ import { median, printTable, timed } from './measure.js';
 
 const ROUNDS = 5;
 
-async function mailsIn(folder: string): Promise<Buffer[]> {
+export async function mailsIn(folder: string): Promise<Buffer[]> {
   const scratch = await mkdtemp(join(tmpdir(), 'sayso-bench-'));
   const mails = [];
   try {

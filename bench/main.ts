@@ -1,9 +1,24 @@
 import { cpus } from 'node:os';
 import { besideFloor } from './beside-floor.js';
 import { growth } from './growth.js';
+import { importing } from './importing.js';
+import { benchMail } from './mail.js';
+import { recall } from './recall.js';
+import { benchRules } from './rules.js';
+import { scale } from './scale.js';
 
-const PARTS = { floor: besideFloor, growth };
-const chosen = process.argv.slice(2);
+const PARTS = { floor: besideFloor, growth, scale, import: importing, rules: (half = 'held') => benchRules(half) };
+const WITH_FOLDER = { recall, mail: benchMail };
+
+// Each argument is a part's name, or `name=value`.
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}`);
-for (const [name, part] of Object.entries(PARTS)) if (chosen.length === 0 || chosen.includes(name)) await part();
+for (const [name, value] of chosen.map((argument) => argument.split(/=(.*)/))) {
+  const part = PARTS[name] ?? (value && WITH_FOLDER[name]);
+  if (!part)
+    throw new Error(
+      `The parts are ${[...Object.keys(PARTS), ...Object.keys(WITH_FOLDER).map((key) => `${key}=FOLDER`)].join(', ')}.`,
+    );
+  await part(value);
+}

@@ -21,15 +21,15 @@ export function printTable(header, rows) {
   );
 }
 
-/** Invented prose from a seeded generator, in which a few words are common and most are rare. */
-export function proseMaker(seed) {
+/** Invented prose from a seeded generator, in which a few words are common and most are rare. It leaves out the `skipped` commonest. */
+export function proseMaker(seed, skipped = 0) {
   let state = seed;
   const random = () => {
     state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
     return state / 2 ** 32;
   };
   const word = () =>
-    [...Math.floor(20_000 ** random() + 100).toString()]
+    [...Math.floor((skipped + 1) * (20_000 / (skipped + 1)) ** random() + 100).toString()]
       .map((digit) => ['ba', 'ko', 'mi', 'ru', 'ta', 'lo', 'vi', 'nu', 'zo', 'pa'][digit])
       .join('');
   return (count) => Array.from({ length: count }, word).join(' ');

@@ -21,6 +21,9 @@ export async function liveAWeek(world) {
   await world.mention(CAROL, BOARD, 'remember the board meets on the first Monday of each quarter');
   await world.mention(ALICE, GENERAL, 'remember always give prices in euros');
   await world.mention(GUS, PROJECT, 'hello');
+  await world.mention(BOB, GENERAL, 'remember the Zurich warehouse opens on 17 March');
+  await world.say(CAROL, RANDOM, 'Does anybody have a spare monitor for the new desk?');
+  await world.say(BOB, RANDOM, 'There are two in the store room, behind the chairs');
   const warehouse =
     'Good news on logistics: the lease is signed, so the Zurich warehouse opens on 3 March. Deliveries can be booked from mid-February.';
   await turn(

@@ -112,6 +112,30 @@ export class SlackServer {
     return message;
   }
 
+  edit(message, text) {
+    Object.assign(message, { text, edited: { ts: this.nextTs() } });
+    return this.event({
+      type: 'message',
+      subtype: 'message_changed',
+      hidden: true,
+      channel: message.channel,
+      ts: this.nextTs(),
+      message,
+    });
+  }
+
+  delete({ channel, ts }) {
+    this.messages = this.messages.filter((message) => message.ts !== ts);
+    return this.event({
+      type: 'message',
+      subtype: 'message_deleted',
+      hidden: true,
+      channel,
+      ts: this.nextTs(),
+      deleted_ts: ts,
+    });
+  }
+
   click(user, post, label, nth = 0) {
     const buttons = post.blocks.flatMap(({ type, block_id, elements }) =>
       type === 'actions' ? elements.map((button) => ({ ...button, block_id })) : [],
@@ -218,6 +242,15 @@ export class SlackServer {
     );
   }
 
+  #withThread(message) {
+    const replies = this.messages.filter(
+      ({ channel, thread_ts, ts }) => channel === message.channel && thread_ts === message.ts && ts !== thread_ts,
+    );
+    return replies.length > 0
+      ? { ...message, thread_ts: message.ts, reply_count: replies.length, latest_reply: replies.at(-1).ts }
+      : message;
+  }
+
   #methods = {
     'auth.test': () => ({ user_id: BOT, bot_id: 'BSAYSO', team_id: 'T1', url: 'https://acme.slack.com/' }),
     'apps.connections.open': () => ({ url: this.url.replace('http', 'ws') }),
@@ -239,7 +272,8 @@ export class SlackServer {
     },
     'conversations.history': (args) => {
       const top = this.#between(args.channel, args).filter(({ ts, thread_ts }) => !thread_ts || thread_ts === ts);
-      return this.#page('messages', top.reverse(), args);
+      const page = this.#page('messages', top.reverse(), args);
+      return { ...page, messages: page.messages.map((message) => this.#withThread(message)) };
     },
     'conversations.replies': (args) => {
       const first = this.#between(args.channel, {}).find(({ ts }) => ts === args.ts) ?? refuse('thread_not_found');
@@ -248,7 +282,7 @@ export class SlackServer {
         this.#between(args.channel, args).filter(({ thread_ts }) => thread_ts === args.ts),
         args,
       );
-      return { ...page, messages: [first, ...page.messages] };
+      return { ...page, messages: [this.#withThread(first), ...page.messages] };
     },
     'chat.postMessage': (args) => {
       const post = this.#post(args);

@@ -48,8 +48,8 @@ export async function startWorld({ process = false, env = {}, model = true, befo
     await database.drop();
   });
   before?.(world);
-  await world.start();
   world.store = await Store.open(database.location, QUIET);
+  await world.start();
   return world;
 }
 
@@ -58,10 +58,28 @@ class World {
   logs = [];
 
   async start() {
-    if (this.asProcess) {
-      this.running = await startSayso(this.env, this.shift);
-      return;
-    }
+    const since = Date.now() + this.shift;
+    if (this.asProcess) this.running = await startSayso(this.env, this.shift);
+    else await this.#launch();
+    if (this.env.SLACK_BOT_TOKEN) await this.synced(since);
+  }
+
+  /** Waits until every channel that Sayso is in has been read, or has failed to be. */
+  async synced(since = 1) {
+    const followed = [...this.slack.channels.values()].filter(
+      (one) => one.members.includes(BOT) && !one.is_im && !one.is_mpim && !one.is_archived,
+    );
+    const isDone = (source) =>
+      source && (source.excluded || source.problem || (!source.cursor && source.synced_at >= since));
+    for (
+      let sources = [];
+      !followed.every(({ id }) => isDone(sources.find(({ key }) => key === `slack:${id}`)));
+      await sleep(3)
+    )
+      sources = await this.rows('sources');
+  }
+
+  async #launch() {
     const write = (fields, message) => this.logs.push({ ...fields, message });
     const settings = readSettings({ home: this.env.SAYSO_HOME, values: this.env });
     const { site, close } = await launch(settings, {
@@ -142,9 +160,7 @@ class World {
 
   /** Every row of every table. */
   async stored() {
-    const tables = (await this.store.db.introspection.getTables()).filter(
-      ({ name }) => !name.startsWith('memory_terms'),
-    );
+    const tables = (await this.store.db.introspection.getTables()).filter(({ name }) => !name.includes('_terms'));
     return JSON.stringify(await Promise.all(tables.map(({ name }) => this.rows(name))));
   }
 }

@@ -251,6 +251,9 @@ describe.skipIf(!CHROMIUM && !process.env.CI)('in Chromium', { timeout: 120_000 
       `/audit/runs/${run}`,
       '/people',
       '/status',
+      '/sources',
+      '/memory?show=quotes',
+      '/memory/q_1',
       '/account',
       '/sign-in',
     ]) {

@@ -43,10 +43,10 @@ export class Filling {
     const first = await this.#first();
     for (const table of TABLES) {
       const waiting = this.#waiting(table, first).limit(BATCH).orderBy('embedded', 'desc').orderBy('seq', 'desc');
-      const rows = await waiting.select(['seq', 'text', 'author']).execute();
+      const rows = await waiting.select(['seq', 'text']).execute();
       if (rows.length === 0) continue;
       const vectors = await this.#vectorsOf(
-        rows.map(({ author, text }) => `${author}: ${text}`),
+        rows.map(({ text }) => text),
         signal,
       );
       signal.throwIfAborted();

@@ -2,8 +2,9 @@ import { sql } from 'kysely';
 import type { Store } from '../../store/store.js';
 import { among, type Match, quotesHolding } from '../../store/text-index.js';
 import { takingTurns } from '../../store/turns.js';
+import { type Counts, weightOfWord } from './coverage.js';
 import type { Question } from './question.js';
-import { type Counts, rarity, type Said } from './rank.js';
+import type { Said } from './rank.js';
 
 /** No more of a word's quotes are read, which bounds a search however much is stored. */
 const MAX_POSTINGS = 4_000;
@@ -52,7 +53,7 @@ export async function seedsFor(store: Store, question: Question, shelf: Shelf, l
 
   const scores = new Map<number, number>();
   for (const [index, { term, inText }] of words.entries()) {
-    const weight = rarity(counts[index], shelf.size);
+    const weight = weightOfWord(question.wanted[index], counts[index], shelf.size);
     for (const seq of await completed([term], inText)) scores.set(seq, (scores.get(seq) ?? 0) + weight);
   }
   const favour = (seqs: readonly number[], factor: number): void => {

@@ -1,13 +1,19 @@
 import { DAY } from '../../store/clock.js';
 import { dateTerm, speakerTerm } from '../indexed.js';
 import { termsOf, termsOfWord, wordsOf } from '../terms.js';
-import { SMALL_TALK, STOP_WORDS } from '../words/stop-words.js';
+import { FRAMING, SMALL_TALK, STOP_WORDS } from '../words/stop-words.js';
 import { type Period, periodIn } from './period.js';
 
 /** One thing asked for. `speaker` is the term that it would be if the word is somebody's name. */
-export type Wanted = { readonly term: string; readonly speaker?: string; readonly isDate: boolean };
+export type Wanted = {
+  readonly term: string;
+  readonly speaker?: string;
+  readonly isDate: boolean;
+  readonly isFraming: boolean;
+};
 
 export type Question = {
+  readonly text: string;
   readonly wanted: readonly Wanted[];
   readonly period?: Period;
   /** The terms of what was said in that period, or soon enough after it to tell of it. */
@@ -16,6 +22,7 @@ export type Question = {
   readonly isSmallTalk: boolean;
 };
 
+const FRAMING_TERMS = new Set([...FRAMING].flatMap(termsOfWord));
 const MAX_LENGTH = 2_000;
 /** The ranker keeps a bit for each. */
 const MAX_WANTED = 30;
@@ -34,10 +41,12 @@ export function questionOf(whole: string, now: number): Question {
   const words = wordsOf(text).filter((word) => !STOP_WORDS.has(word));
   const speakers = new Map(words.map((word) => [termsOfWord(word)[0], speakerTerm(word)]));
   return {
+    text,
     wanted: termsOf(text)
       .slice(0, MAX_WANTED)
       .map((term) => ({
         term,
+        isFraming: FRAMING_TERMS.has(term),
         isDate: dateTerms.has(term),
         speaker: dateTerms.has(term) ? undefined : speakers.get(term),
       })),
@@ -46,6 +55,14 @@ export function questionOf(whole: string, now: number): Question {
     asksWhen: ASKS_WHEN.test(text),
     isSmallTalk: !ASKS_FOR_A_FACT.test(text) && words.every((word) => SMALL_TALK.has(word)),
   };
+}
+
+/** The question as it would be put to the speakers that it names, whose own messages do not hold their names. */
+export function putToSpeakers({ text, wanted }: Question, names: number): string {
+  const speakers = new Set(wanted.flatMap(({ speaker }, index) => (names & (1 << index) ? [speaker] : [])));
+  return text.replace(/(\p{Lu}[\p{L}\p{M}]*)(?:['’]s)?/gu, (whole, word: string) =>
+    speakers.has(speakerTerm(wordsOf(word)[0] ?? '')) ? 'you' : whole,
+  );
 }
 
 function datesOf({ spans }: Period): string[] {

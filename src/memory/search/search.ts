@@ -4,13 +4,14 @@ import type { Schema } from '../../store/schema.js';
 import { readableScopes, type Viewer } from '../../store/scopes.js';
 import type { Store } from '../../store/store.js';
 import { among, memoryHolds } from '../../store/text-index.js';
-import type { Meaning, Sense } from '../meaning/meaning.js';
+import type { Meaning } from '../meaning/meaning.js';
 import { liveMemories, type Memory, memoryOf, TEAM } from '../memory.js';
 import { quoteOf, quoteRows } from '../quotes/quote.js';
 import type { Related } from '../related.js';
 import { type Shelf, seedsFor, withNeighbours } from './candidates.js';
+import { Coverage } from './coverage.js';
 import { factsFirst, type Hit } from './facts-first.js';
-import { type Question, questionOf } from './question.js';
+import { putToSpeakers, type Question, questionOf } from './question.js';
 import { type Ranked, rank, type Said } from './rank.js';
 import { isRelevant } from './relevance.js';
 
@@ -47,9 +48,9 @@ export class MemorySearch {
   async within(range: Range, text: string, viewer: Viewer, limit: number): Promise<Hit[]> {
     const question = questionOf(text, this.clock());
     if (question.wanted.length === 0) return [];
-    const sense = await this.meaning?.senseOf(text);
+
     const attempt = async (lastKnown: boolean): Promise<Hit[]> =>
-      this.#hits(question, await this.scored(question, range, viewer, { limit, lastKnown, sense }), viewer, limit);
+      this.#hits(question, await this.scored(question, range, viewer, limit, lastKnown), viewer, limit);
     const hits = await attempt(true);
     const closed = await viewer.unreadable(hits.flatMap(({ memory }) => memory.scopes));
     return closed.length === 0 ? hits : attempt(false);
@@ -60,12 +61,13 @@ export class MemorySearch {
     question: Question,
     { memories, quotes }: Range,
     viewer: Viewer,
-    { limit, lastKnown, sense }: { limit: number; lastKnown: boolean; sense?: Sense },
+    limit: number,
+    lastKnown: boolean,
   ): Promise<Scored[]> {
     const { store } = this;
     const terms = question.wanted.flatMap(({ term, speaker }) => (speaker ? [term, speaker] : term));
     // Facts and claims are few, so by meaning all of them are candidates.
-    const matching = sense ? memories : memories?.where(memoryHolds(terms, store.dialect));
+    const matching = this.meaning ? memories : memories?.where(memoryHolds(terms, store.dialect));
     const rows =
       (await matching
         ?.select(['seq', 'scopes', 'kind', 'created_at', 'terms', 'traits', 'vector', 'embedded'])
@@ -76,18 +78,20 @@ export class MemorySearch {
     const shelf = joinShelves(shelves.filter(({ scopes }) => readable.has(scopes)));
 
     const seeds = await seedsFor(store, question, shelf, limit);
-    const close = (await sense?.closestQuotes(shelf.sources)) ?? [];
-    const said: Said[] = [
-      ...own.map((row) => ({ ...row, source: 0, thread: '', at: row.created_at * 1_000 })),
-      ...(await withNeighbours(store, [...seeds.seqs, ...close], sense !== undefined)),
-    ];
     const holders = (needle: string): number => own.reduce((sum, row) => sum + Number(row.terms.includes(needle)), 0);
     const counts = question.wanted.map(({ term, speaker }, index) => ({
       inText: (seeds.counts[index]?.inText ?? 0) + holders(` ${term} `),
       asSpeaker: (seeds.counts[index]?.asSpeaker ?? 0) + (speaker ? holders(` ${speaker} `) : 0),
     }));
+    const coverage = new Coverage(question, counts, shelf.size + own.length);
+    const sense = await this.meaning?.senseOf(putToSpeakers(question, coverage.names));
+    const close = (await sense?.closestQuotes(shelf.sources)) ?? [];
+    const said: Said[] = [
+      ...own.map((row) => ({ ...row, source: 0, thread: '', at: row.created_at * 1_000 })),
+      ...(await withNeighbours(store, [...seeds.seqs, ...close], sense !== undefined)),
+    ];
     const facts = new Set(own.flatMap(({ kind, seq }) => (kind === 'fact' ? seq : [])));
-    return rank(question, said, { counts, size: shelf.size + own.length, closeness: sense?.closeness })
+    return rank(question, coverage, said, sense?.closeness)
       .map((ranked) => {
         const isFact = ranked.said.source === 0 && facts.has(ranked.said.seq);
         return { ...ranked, isFact, score: ranked.score * (isFact ? 1 : UNVERIFIED_WEIGHT) };

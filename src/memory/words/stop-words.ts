@@ -28,3 +28,12 @@ mind talk chat meet back now still one test testing ping howdy yo sup thx joke t
 guten morgen tag geht dir bonjour salut merci ca va hola gracias buenos dias tal ola obrigado obrigada bom dia ciao grazie
 hoi bedankt goedemorgen 你好 谢谢 こんにちは ありがとう`),
 );
+
+/** Words that frame a question, and that its answer seldom holds. */
+export const FRAMING: ReadonlySet<string> = new Set(
+  list(`kind kinds type types sort mention mentioned say said says describe described according think thought feel felt
+likely might many much often long recently recent latest currently ever specific particular thing things something
+someone somebody anybody else other both regarding related reason reasons way ways happen happened find found look give
+show list name named called get got use used make made take took do done go went one first last new main
+before after during while since until over out up down not no`),
+);
