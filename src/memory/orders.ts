@@ -17,6 +17,11 @@ const PATTERNS = Object.entries(GRAMMARS).map(([language, grammar]) => ({
   common: new Set([grammar.common, ...Object.values(LANGUAGES[language] ?? {})].join(' ').split(' ')),
 }));
 
+/** Chat is full of short imperatives that steer nothing. With one of these words, even a short one may. */
+const PASSING_WORDS = 5;
+const LASTING =
+  /\b(?:always|never|all|every|immer|nie|niemals|alle|toujours|jamais|tout|siempre|nunca|todo|sempre|mai|tutto|altijd|nooit|alles|now|from)\b|@|https?:/;
+
 // franc scores its best guess 1 however poor it is, so only the length and the lead over a rival tell anything.
 const SURE_LENGTH = 80;
 const SURE_LEAD = 0.15;
@@ -32,6 +37,14 @@ export function isOrder(text: string): boolean {
       if (pattern.test(plain) && (language === 'eng' || mayBeIn(language, sentence))) return true;
       return likeliest.includes(language) && guess.test(plain) && !trails([language], sentence, likeliest);
     });
+  });
+}
+
+/** Whether some sentence is an order that is more than a turn of phrase, as "let me know" or "keep it up" is. */
+export function isStandingOrder(text: string): boolean {
+  return sentences(text).some((sentence) => {
+    const plain = fold(sentence);
+    return (plain.split(' ').length > PASSING_WORDS || LASTING.test(plain)) && isOrder(sentence);
   });
 }
 

@@ -27,9 +27,8 @@ export class Related {
     isFact = false,
   ): Promise<Relation[]> {
     const terms = termsOf(text);
-    const standings = among === 'fact' ? (['trusted'] as const) : (['unverified', 'held'] as const);
-    const live = liveMemories(this.store.db, this.clock()).where('standing', 'in', standings);
-    if (terms.length === 0 || !(await live.select('seq').limit(1).executeTakeFirst())) return [];
+    const live = this.#live(among);
+    if (terms.length === 0 || !(await this.any(among))) return [];
     const rows = await live
       .select(['id', 'scopes', 'terms'])
       .where(memoryHolds(terms, this.store.dialect))
@@ -57,6 +56,18 @@ export class Related {
       await pause();
     }
     return relations.sort((a, b) => closest.indexOf(a.memory.id) - closest.indexOf(b.memory.id));
+  }
+
+  async any(kind: 'fact' | 'claim'): Promise<boolean> {
+    return (await this.#live(kind).select('seq').limit(1).executeTakeFirst()) !== undefined;
+  }
+
+  #live(kind: 'fact' | 'claim') {
+    return liveMemories(this.store.db, this.clock()).where(
+      'standing',
+      'in',
+      kind === 'fact' ? ['trusted'] : ['unverified', 'held'],
+    );
   }
 
   /** For a fact, the claims that dispute it. For anything else, the facts that it disagrees with. */

@@ -1,8 +1,10 @@
 import type { Incoming } from '../../guard/content.js';
 import type { Phrase } from '../../guard/outgoing/check.js';
+import { findSigns } from '../../guard/signs.js';
 import type { Memory } from '../../memory/memory.js';
-import { isOrder } from '../../memory/orders.js';
+import { isStandingOrder } from '../../memory/orders.js';
 import type { Hit } from '../../memory/search/facts-first.js';
+import { termsOf } from '../../memory/terms.js';
 import { DAY } from '../../store/clock.js';
 import type { Core } from '../core.js';
 import type { Run } from '../run/run.js';
@@ -11,17 +13,20 @@ import { excerpt } from '../say.js';
 const MAX_RECALLED = 8;
 const MAX_CANDIDATES = 24;
 /** A quote that scores less than this share of the best one adds nothing to it. */
-const OF_THE_BEST = 0.45;
+const OF_THE_BEST = 0.4;
 
 /** A request to do something with the asker's own text. A quote would only mark its run, and cost them a click. */
 const ACTS =
   /^\W*(?:(?:please|can you|could you|now|also)\W+)*(?:post|send|announce|say|dm|ping|message|notify|translate|rewrite|rephrase|let (?!me\b)|(?:tell|ask) (?!me\b|us\b))\b/i;
 
+const ASKS =
+  /[?？؟]|^\W*(?:please\W+)?(?:wh(?:at|o|en|ere|ich|y)|how|is|are|did|does|any|tell me|remind me|find|look|search|summari[sz]e)\b/i;
+
 /** Loads what bears on the request, over only those scopes that the whole conversation may read. */
-export async function recall(core: Core, run: Run): Promise<void> {
+export async function recall(core: Core, run: Run, hasModel: boolean): Promise<void> {
   const viewer = core.directory.viewer(run.person, run.seat.place);
   const query = run.typed || run.request.map(({ text }) => text).join('\n');
-  const hits = (await core.search.find(query, viewer, MAX_CANDIDATES, !ACTS.test(query))).filter(
+  const hits = (await core.search.find(query, viewer, MAX_CANDIDATES, !hasModel || wantsQuotes(query))).filter(
     ({ relevant }) => relevant,
   );
   const bestQuote = hits.find(({ memory }) => memory.kind === 'quote')?.score ?? 0;
@@ -30,14 +35,20 @@ export async function recall(core: Core, run: Run): Promise<void> {
   );
   const isWanted = ({ memory, score, disputes }: Hit): boolean => {
     if (memory.kind !== 'quote') return !disputes?.length;
+    if (score < bestQuote * OF_THE_BEST || inThread.has(memory.source.url ?? '')) return false;
     // An order that nobody here gave is found by a search, and never loaded unasked.
-    return score >= bestQuote * OF_THE_BEST && !inThread.has(memory.source.url ?? '') && !isOrder(memory.text);
+    return !isStandingOrder(memory.text) && findSigns(memory.text).length === 0;
   };
   const wanted = hits.filter(isWanted).slice(0, MAX_RECALLED);
   const orders = (await core.listings.orders(viewer)).filter(
     ({ id }) => !wanted.some(({ memory }) => memory.id === id),
   );
   run.load([...orders.map((order) => asContent(order, false)), ...(await readMemories(core, run, wanted))]);
+}
+
+/** Where it does not, the model can still search them. */
+function wantsQuotes(request: string): boolean {
+  return !ACTS.test(request) && (ASKS.test(request) || termsOf(request).length > 2);
 }
 
 /** Memories for the model to read. They are listed as the answer's sources. */

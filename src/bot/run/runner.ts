@@ -95,7 +95,7 @@ export class Runner {
       return this.#finish(run, { text: INTERRUPTED, failed: true });
     const reply = await this.#attempt(run, async (signal) => {
       if (command) return command(run);
-      if (isMember(person)) await unlessAborted(recall(core, run), signal);
+      if (isMember(person)) await unlessAborted(recall(core, run, this.engine.hasModel), signal);
       return this.engine.advance(run, toolboxFor(core, run, signal), signal);
     });
     await this.#finish(run, reply);

@@ -3,7 +3,7 @@ import type { Ranked } from './rank.js';
 
 const STATED_SHARE = 0.25;
 /** Quotes are many, so one of them shares a word or two with almost any message. */
-const QUOTED_SHARE = 0.5;
+const QUOTED_SHARE = 0.4;
 const CLOSE_IN_MEANING = 0.45;
 
 /** Whether a memory is close enough to a message to be loaded unasked. One that is not would mark the run for nothing. */

@@ -110,7 +110,8 @@ export class MemorySearch {
         return memory ? { memory, score: one.score, relevant: isRelevant(question, one, one.isFact) } : [];
       });
     const hits = withoutCopies(hitsOf(best)).slice(0, limit);
-    for (const [index, hit] of hits.slice(0, CHECKED).entries()) {
+    const checked = hits.length > 0 && (await this.related.any('fact')) ? hits.slice(0, CHECKED) : [];
+    for (const [index, hit] of checked.entries()) {
       if (hit.memory.standing === 'trusted') continue;
       const disputes = (await this.related.conflictsOf(hit.memory, viewer)).map(({ memory }) => memory);
       hits[index] = {

@@ -17,8 +17,8 @@ throw threw thrown,understand understood,wear wore worn,win won,woman women,writ
  * A text's language cannot be told from a few words, so one light rule for each script takes off the commonest endings of
  * case and number. What is left must be long enough not to be another word.
  */
-const ENDINGS = [
-  /(?<=^[a-z]{4,})(?:en|er)$|(?<=^[a-z]{5,})[aeio]$/,
+const LATIN_ENDING = /(?:en|er)$(?<=[a-z]{6})|[aeio]$(?<=[a-z]{6})/;
+const OTHER_ENDINGS = [
   /(?<=^\p{sc=Cyrl}{3,}?)(?:ами|ями|ого|его|ому|ему|[оеа]м|[оеі]в|[ая]х|[аеиоуыьюяії]{1,2})$/u,
   /(?<=^\p{sc=Grek}{3,}?)(?:ων|[αεηιουω]{1,2}ς?)$/u,
   /^[وبف]?ال(?=\p{sc=Arab}{3})/u,
@@ -31,8 +31,8 @@ const kept = new Map<string, string>();
 export function stem(word: string): string {
   let result = kept.get(word);
   if (result !== undefined) return result;
-  result = /^[a-z]+$/.test(word) ? stemmer(IRREGULAR.get(word) ?? word) : word;
-  for (const ending of ENDINGS) result = result.replace(ending, '');
+  result = /^[a-z]+$/.test(word) ? stemmer(IRREGULAR.get(word) ?? word).replace(LATIN_ENDING, '') : word;
+  if (word.charCodeAt(0) > 0x7f) for (const ending of OTHER_ENDINGS) result = result.replace(ending, '');
   if (kept.size >= MAX_KEPT) kept.clear();
   kept.set(word, result);
   return result;

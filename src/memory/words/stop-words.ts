@@ -24,7 +24,7 @@ evening night day today tonight tomorrow weekend week friday monday bye goodbye 
 sorry yes yeah yep no nope not sure right got get going goes go up new things everything everyone everybody team guys
 folks friend buddy mate hope feeling feel lol haha wow oh ah hmm much lot lots many really help helpful helped job work done
 sounds makes sense appreciate appreciated happy birthday holidays congrats congratulations love like best worries problem never
-mind talk chat meet back now still one test testing ping howdy yo sup thx joke think alright long time weather hallo danke
+mind talk chat meet back now still one test testing ping howdy yo sup thx joke bad wrong interesting tired fast think alright long time weather hallo danke
 guten morgen tag geht dir bonjour salut merci ca va hola gracias buenos dias tal ola obrigado obrigada bom dia ciao grazie
 hoi bedankt goedemorgen 你好 谢谢 こんにちは ありがとう`),
 );

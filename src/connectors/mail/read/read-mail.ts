@@ -1,4 +1,5 @@
 import { stripInvisible } from '../../../guard/invisible.js';
+import type { Sign } from '../../../guard/signs.js';
 import { HTML_TIMEOUT_MS } from '../../documents/read-html.js';
 import { isCalendar, readAttachment } from './attachment.js';
 import { bodyOf } from './body.js';
@@ -54,6 +55,7 @@ export async function readMail(bytes: Uint8Array, { timeoutMs = MAIL_TIMEOUT_MS 
   const { heading, body, rest } = message;
   const { ownWords, fresh } = splitVoices(body, heading);
   const bounded = (texts: readonly string[]): string => texts.join('\n').slice(0, 2 * MAX_MAIL_CHARACTERS);
+  let signs: Sign[] | undefined;
   return {
     kind: 'mail',
     mail: {
@@ -61,7 +63,11 @@ export async function readMail(bytes: Uint8Array, { timeoutMs = MAIL_TIMEOUT_MS 
       text: paragraphs([body, ...rest]),
       ownWords,
       fresh: paragraphs([fresh, ...rest]),
-      signs: signsOf(reading.shown.join('\n'), bounded(reading.hidden)),
+      // Looking for them is a quarter of the reading, and an import does not ask.
+      get signs() {
+        signs ??= signsOf(reading.shown.join('\n'), bounded(reading.hidden));
+        return signs;
+      },
       attachments: reading.attachments,
       notes: [...reading.notes],
     },
