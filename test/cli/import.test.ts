@@ -181,3 +181,14 @@ test('forgetting by id, person and source takes a confirmation, and what went si
   await terminal.import(files);
   expect(await texts()).toEqual(['The gate shuts']);
 });
+
+test('brackets that were not escaped stay, and colour codes go', async () => {
+  const terminal = await startTerminal();
+  await terminal.import(
+    exportOf(['Ann: if a < b and <b>c</b> > d, see <https://a.example|this>', 'Ann: \u001b[31mFailed\u001b[0m']),
+  );
+  expect(await terminal.exported()).toMatchObject([
+    { text: 'if a < b and <b>c</b> > d, see this (https://a.example)' },
+    { text: 'Failed' },
+  ]);
+});

@@ -156,11 +156,10 @@ function entriesOf(bytes: Uint8Array): unknown[] {
   try {
     json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (error) {
-    throw new Fault(
-      error instanceof SyntaxError
-        ? 'it is not valid JSON, and may have been cut off'
-        : 'it is not UTF-8; save it as UTF-8',
-    );
+    if (!(error instanceof SyntaxError)) throw new Fault('it is not UTF-8; save it as UTF-8');
+    // The parser's own message may quote the file.
+    const place = /position \d+/.exec(error.message)?.[0];
+    throw new Fault(`it is not valid JSON${place ? ` at ${place}` : ''}; take it from the export again, unchanged`);
   }
   if (!Array.isArray(json)) throw new Fault('it is not a list, as the files of a Slack export are');
   return json;

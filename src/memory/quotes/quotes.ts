@@ -12,6 +12,8 @@ import { type Forgotten, isForgotten, type SourceRecord } from './quote.js';
 /** A long record is kept in parts, so that an answer loads the passage that matches and not the whole. */
 const PART_LENGTH = 2_000;
 const MAX_PARTS = 100;
+/** In pasted logs. Without its escape character, the rest would cling to the next word. */
+const COLOUR_CODE = /\p{Cc}(?<![\t\n\r])\[[\d;]{0,20}m/gu;
 const MAX_AUTHOR = 120;
 /** One transaction takes at most this much, since others wait while it writes. */
 const BATCH = { rows: 200, characters: 100_000 };
@@ -61,7 +63,7 @@ export class Quotes {
 
   #rowsOf(source: number, record: SourceRecord, digest: string): Row[] {
     const { ref, copy, thread, at, version, account, url } = record;
-    const clean = (text: string): string => this.scrubber.scrub(stripInvisible(text)).trim();
+    const clean = (text: string): string => this.scrubber.scrub(stripInvisible(text.replace(COLOUR_CODE, ''))).trim();
     const author = clean(record.author).replace(/\s+/g, ' ').slice(0, MAX_AUTHOR).toWellFormed() || 'unknown';
     const parts = chunk(clean(record.text), PART_LENGTH).filter((text) => text.trim() !== '');
     if (parts.length > MAX_PARTS) parts.splice(MAX_PARTS, parts.length, '[The rest is too long to keep.]');

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Clock } from '../../store/clock.js';
 import { readableScopes, type Viewer } from '../../store/scopes.js';
@@ -11,6 +12,8 @@ import { addToCount } from './quotes.js';
 
 const SCAN = 2_000;
 const DELETED_AT_ONCE = 50;
+/** Lets another process, which waits for SQLite's one lock, get it. */
+const BREATH_MS = 3;
 const EMPTY = { ...NOT_INDEXED, text: '', author: '', account: '', digest: '', url: null } as const;
 
 export type QuoteStub = Pick<SourceRecord, 'ref' | 'thread' | 'at' | 'author' | 'account'> & { readonly seq: number };
@@ -122,7 +125,6 @@ export class QuoteRemoval {
     quotes: AsyncIterable<QuoteStub> | Iterable<QuoteStub>,
     isGone: (quote: QuoteStub) => boolean,
   ): Promise<number> {
-    const pause = takingTurns();
     const seqs: number[] = [];
     for await (const quote of quotes) if (isGone(quote)) seqs.push(quote.seq);
     let records = 0;
@@ -139,7 +141,7 @@ export class QuoteRemoval {
         await addToCount(tx, source, -count);
         return count;
       });
-      await pause();
+      await sleep(BREATH_MS);
     }
     return records;
   }

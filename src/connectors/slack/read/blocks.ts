@@ -23,7 +23,9 @@ export function readMrkdwn(text: string): string {
   return text
     .replace(/<([^<>|]+)(?:\|([^<>]*))?>/g, (token, target: string, words?: string) => {
       if (target.startsWith('@') || target.startsWith('#')) return token;
-      return target.startsWith('!') ? (words ?? `@${target.slice(1)}`) : link(target, words);
+      if (target.startsWith('!')) return words ?? `@${target.slice(1)}`;
+      // Slack escapes every other bracket, but a program that writes an export may not.
+      return /^[a-z][\w+.-]*:\S/i.test(target) ? link(target, words) : token;
     })
     .replaceAll('&lt;', '<')
     .replaceAll('&gt;', '>')
