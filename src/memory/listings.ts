@@ -76,9 +76,9 @@ export class Listings {
     return joinShelves(shelves.filter(({ scopes }) => readable.has(scopes)));
   }
 
-  /** Every fact and claim, oldest first. */
-  async stated(viewer: Viewer): Promise<Memory[]> {
-    const visible = await this.#visible(this.#live(), viewer);
+  /** Every fact and claim, oldest first. `withEnded` adds those that are only kept for Undo, or as earlier versions. */
+  async stated(viewer: Viewer, withEnded = false): Promise<Memory[]> {
+    const visible = await this.#visible(withEnded ? this.store.db.selectFrom('memories') : this.#live(), viewer);
     return ((await visible?.selectAll().orderBy('seq').execute()) ?? []).map(memoryOf);
   }
 

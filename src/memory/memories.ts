@@ -104,6 +104,14 @@ export class Memories {
     return this.change(id, personId, 'forgotten', { forgotten_at: this.clock() });
   }
 
+  /** With no Undo. */
+  erase(id: string): Promise<void> {
+    return this.store.transaction(async (tx) => {
+      await tx.deleteFrom('memory_history').where('memory_id', '=', id).execute();
+      await tx.deleteFrom('memories').where('id', '=', id).execute();
+    });
+  }
+
   restore(id: string, personId: string): Promise<void> {
     return this.change(id, personId, 'restored', { forgotten_at: null, replaced_by: null });
   }
@@ -173,4 +181,11 @@ export function haveSameReaders(one: readonly Scope[], other: readonly Scope[]):
   const readers = (scopes: readonly Scope[]): string =>
     packScopes(scopes.map((scope) => (isWorkspace(scope) ? 'workspace' : scope)));
   return readers(one) === readers(other);
+}
+
+/** Whether whoever may read the old may read the new. */
+export function reachesReadersOf(old: readonly Scope[], fact: readonly Scope[]): boolean {
+  return fact.every(
+    (scope) => scope === 'anyone' || old.includes(scope) || (isWorkspace(scope) && !old.includes('anyone')),
+  );
 }

@@ -7,8 +7,9 @@ const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
 /** Korean has spaces, but its particles cling to their words. */
 const PAIRED = new RegExp(`([${UNSPACED}\\p{sc=Hangul}]+)`, 'u');
 const RUN = /[\p{L}\p{N}\p{M}]{1,500}/gu;
-/** A ticket number, a mail address, a version or a host: pieces with a mark between them. */
-const JOINED = /(?<![a-z\d])[a-z\d]{1,40}(?:[-_.@+][a-z\d]{1,40}){1,8}/g;
+/** An IBAN, a figure with its thousands set off, a ticket number, a mail address or a version: pieces that make one thing. */
+const JOINED =
+  /\b[a-z]{2}\d\d(?: [a-z\d]{4})(?: \d{4}){2,6}(?: \d{1,3}\b)?|\b\d{1,3}(?:,\d{3}){1,4}|(?<![a-z\d])[a-z\d]{1,40}(?:[-_.@+][a-z\d]{1,40}){1,8}/g;
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -60,5 +61,5 @@ export function termsOfWord(word: string): string[] {
 function joinedIn(text: string): string[] {
   if (!/[\d@_]/.test(text)) return [];
   const wholes = (text.toLowerCase().match(JOINED) ?? []).filter((whole) => /[\d@_]/.test(whole));
-  return wholes.map((whole) => stem(whole.replace(/[-_.@+]/g, '').slice(0, MAX_TERM)));
+  return wholes.map((whole) => stem(whole.replace(/[-_.@+, ]/g, '').slice(0, MAX_TERM)));
 }

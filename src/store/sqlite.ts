@@ -18,7 +18,8 @@ export function sqliteDialect(file: string): Dialect {
   const database = new Database(file, { timeout: 10_000 });
   database.pragma('journal_mode = WAL');
   database.pragma('synchronous = NORMAL');
-  database.pragma('secure_delete = FAST');
+  // What is forgotten must leave the file too.
+  database.pragma('secure_delete = ON');
 
   const statements = new Map<string, SqliteStatement>();
   const prepare = (text: string): SqliteStatement => {

@@ -1,4 +1,4 @@
-import { Kysely } from 'kysely';
+import { Kysely, sql } from 'kysely';
 import type { Log } from './log.js';
 import { migrate } from './migrate.js';
 import type { Db, Dialect, Schema } from './schema.js';
@@ -45,6 +45,11 @@ export class Store {
     const callbacks = this.#afterCommit.get(db);
     if (callbacks) callbacks.push(callback);
     else callback();
+  }
+
+  /** SQLite's journal keeps old copies of what was deleted, until it is written over or emptied. */
+  async emptyJournal(): Promise<void> {
+    if (this.dialect === 'sqlite') await sql`pragma wal_checkpoint(truncate)`.execute(this.db);
   }
 
   close(): Promise<void> {

@@ -1,11 +1,17 @@
 import { type Kysely, type RawBuilder, sql } from 'kysely';
+import { DAY } from './clock.js';
 import type { Db, Dialect } from './schema.js';
 
 // The full-text index is the one thing that the two databases do differently. Sayso cuts text into terms itself, and
 // both index those terms as they are, so both find the same rows. No term holds an ASCII mark or a space.
 
-/** On SQLite, a quote's number in the index ends in its source, so that readers are checked without reading its row. */
-const SOURCE_BITS = 20;
+// A quote's place in the index is its day and then its `seq`, so that the latest come first however history was read. On
+// SQLite its source follows, so that its readers are checked without reading its row.
+const SOURCE_BITS = 17;
+export const MAX_SEQ = 2 ** 30;
+const LAST_DAY = 2 ** 16 - 1;
+const placeOf = (row: string, least: 'min' | 'least'): string =>
+  `(${least}(${row}.at / ${DAY * 1_000}, ${LAST_DAY}) * ${MAX_SEQ} + ${row}.seq)`;
 export const MAX_SOURCES = 2 ** SOURCE_BITS - 1;
 
 /** A row matches when it holds a term from each of the lists. */
@@ -21,7 +27,7 @@ export async function createTextIndex(db: Kysely<unknown>, dialect: Dialect): Pr
         )
       : [
           ...fts('memories', (row) => `${row}.seq`),
-          ...fts('quotes', (row) => `(${row}.seq << ${SOURCE_BITS}) + ${row}.source`),
+          ...fts('quotes', (row) => `(${placeOf(row, 'min')} << ${SOURCE_BITS}) + ${row}.source`),
         ];
   for (const statement of statements) await sql.raw(statement).execute(db);
 }
@@ -46,7 +52,7 @@ export function memoryHolds(terms: readonly string[], dialect: Dialect): RawBuil
   return sql`seq in (select rowid from memories_terms where memories_terms match ${ftsQuery([terms])})`;
 }
 
-/** The `seq` of the last quotes to be added that match, from those sources alone, in falling order. */
+/** The places of the latest quotes that match, from those sources alone, in falling order. A place is `day * MAX_SEQ + seq`. */
 export async function quotesHolding(
   { db, dialect }: Database,
   match: Match,
@@ -56,14 +62,14 @@ export async function quotesHolding(
   // One JSON text crosses from the database many times faster than as many rows.
   const query =
     dialect === 'postgres'
-      ? // Adding 0 keeps the planner from walking the whole table backwards in search of a rare word.
-        sql<{ seqs: string | null }>`select json_agg(seq order by seq desc)::text as seqs from (
-          select seq from quotes where ${overlaps(match)} and source + 0 = any(${sources}::bigint[])
-          order by seq + 0 desc limit ${limit}) as found`
-      : sql<{ seqs: string | null }>`select json_group_array(rowid >> ${sql.lit(SOURCE_BITS)}) as seqs from (
+      ? // Adding 0 keeps the planner on the index of the words.
+        sql<{ places: string | null }>`select json_agg(place order by place desc)::text as places from (
+          select ${sql.raw(placeOf('quotes', 'least'))} as place from quotes where ${overlaps(match)} and source + 0 = any(${sources}::bigint[])
+          order by place desc limit ${limit}) as found`
+      : sql<{ places: string | null }>`select json_group_array(rowid >> ${sql.lit(SOURCE_BITS)}) as places from (
           select rowid from quotes_terms where quotes_terms match ${ftsQuery(match)}
           and ${among(sql`(rowid & ${sql.lit(MAX_SOURCES)})`, sources, dialect)} order by rowid desc limit ${limit})`;
-  return JSON.parse((await query.execute(db)).rows[0]?.seqs ?? '[]');
+  return JSON.parse((await query.execute(db)).rows[0]?.places ?? '[]');
 }
 
 /** `value in (…)` with the list as one parameter, so that it may have any length and the statement is prepared once. */

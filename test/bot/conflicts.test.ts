@@ -122,6 +122,20 @@ describe("a person's new fact", () => {
     expect((await world.rows('memories')).filter(({ forgotten_at }) => forgotten_at)).toEqual([]);
   });
 
+  test('takes no fact away from those who may not read the new one', async () => {
+    const world = await startWorld();
+    await world.mention(CAROL, GENERAL, `remember ${OLD}`);
+    const { answer } = await world.dm(ALICE, `remember ${NEW}`);
+    const offer = structuredClone(answer);
+    expect((await world.click(ALICE, offer, 'Replace the old fact')).allWords).toContain('Share the new one first');
+    await world.click(ALICE, offer, 'Share with the workspace');
+    await world.click(ALICE, offer, 'Replace the old fact');
+    expect(await texts(world, 'offsite')).toEqual([NEW]);
+
+    await world.click(CAROL, (await world.dm(CAROL, 'forget everything from me')).answer, 'Forget it all');
+    expect(await world.rows('memories')).toMatchObject([{ text: NEW }]);
+  });
+
   test('confirms a claim that it restates in other words', async () => {
     const world = await startWorld();
     await plant(world, 'The audit starts on March 3rd');

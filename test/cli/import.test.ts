@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import JSZip from 'jszip';
@@ -191,4 +192,42 @@ test('brackets that were not escaped stay, and colour codes go', async () => {
     { text: 'if a < b and <b>c</b> > d, see this (https://a.example)' },
     { text: 'Failed' },
   ]);
+});
+
+test('spam, trash and drafts are left out and counted, unless their folder is named', async () => {
+  const terminal = await startTerminal();
+  const labelled = (labels) => `X-Gmail-Labels: ${labels}\n${mailOf(labels.length, labels, 'Our new IBAN')}`;
+  const { stdout } = await terminal.import({
+    'all.mbox': mboxOf(['Spam,Unread', 'Opened,Drafts', 'Inbox,Spam filter notes'].map(labelled)),
+    'Junk/offer.eml': mailOf('j', 'Offer', 'Buy now'),
+  });
+  expect(stdout).toMatch(/Added 1 quote\. Left out 3 from Spam/);
+  expect((await terminal.run(['import', join(terminal.folder, 'Junk')])).stdout).toContain('Added 1 quote');
+});
+
+test('what is forgotten leaves the SQLite file', async () => {
+  const terminal = await startTerminal({ DATABASE_URL: '' });
+  await terminal.import({
+    'all.mbox': mboxOf(Array.from({ length: 200 }, (_, index) => mailOf(index, 'Hi', 'Zanzibar beckons. '.repeat(60)))),
+  });
+  const file = () => readFileSync(join(terminal.env.SAYSO_HOME, 'sayso.db'), 'latin1');
+  expect(file()).toMatch(/zanzibar/);
+  await terminal.run(['memory', 'forget', '--source', 'all.mbox', '--yes']);
+  expect(/zanzibar/i.test(file())).toBe(false);
+});
+
+test('a forgotten person stays out of a file that is imported later, and a namesake is pointed out', async () => {
+  const terminal = await startTerminal();
+  const mails = mboxOf([mailOf('a', 'Hi', 'From Dana', 'Dana <dana@supplier.example>')]);
+  await terminal.import({
+    'one.mbox': mails,
+    ...Object.fromEntries(
+      Object.entries(exportOf(['Dana: Hello'])).map(([path, content]) => [`slack/${path}`, content]),
+    ),
+  });
+  const forget = (who) => terminal.run(['memory', 'forget', '--person', who, '--yes']);
+  expect((await forget('Dana')).stderr).toContain('UDANA');
+  expect((await forget('dana@supplier.example')).stdout).toContain('another account of the same name stays');
+  await terminal.import({ 'two.mbox': mails });
+  expect(await terminal.exported()).toMatchObject([{ text: 'Hello' }]);
 });

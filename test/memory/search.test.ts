@@ -30,6 +30,8 @@ test('search works beyond English, and on names, ticket numbers and addresses', 
     'OPS-1234': 'Closed OPS-1234 this morning, after a long and tiring hunt',
     ops1235: 'Closed OPS-1235',
     'dana@acme.example': 'You can reach her at dana@acme.example for all such matters',
+    DE89370400440532013000: 'Pay to DE89 3704 0044 0532 0130 00 soon',
+    'costing 1250': 'It came to 1,250.00',
     'Who bought the kettle?': 'I will buy a kettle',
   };
   const decoys = [

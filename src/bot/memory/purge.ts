@@ -1,5 +1,6 @@
 import { Fault } from '../../guard/fault.js';
 import type { Memory } from '../../memory/memory.js';
+import { exportKey } from '../../memory/quotes/quote.js';
 import type { QuoteSource } from '../../memory/quotes/sources.js';
 import { unpackScopes } from '../../store/scopes.js';
 import type { Core } from '../core.js';
@@ -21,35 +22,47 @@ export async function purgeOfSource(core: Core, person: Person, name: string): P
   if (!mayManage(person, source)) throw new Fault('Only an admin can forget all of a channel.');
   const channel = source.key.split(':').at(-1);
   const isFromThere = ({ source: { system, ref, url } }: Memory): boolean =>
-    source.kind === 'sync' &&
-    system === source.system &&
-    Boolean(ref?.startsWith(`${channel}:`) || url?.includes(`/${channel}/`));
+    system === source.system && Boolean(ref?.startsWith(`${channel}:`) || url?.includes(`/${channel}/`));
   return {
     what: `all that was said in ${source.name} so far`,
     target: targetOf('source', String(source.seq)),
     async run() {
-      const quotes = await (source.kind === 'sync'
-        ? core.removal.forgetUpToNow(source.seq, ['*'])
-        : core.removal.empty(source.seq));
-      return finish(core, person, source, quotes, isFromThere);
+      if (source.kind === 'import')
+        return finish(core, person, source, await core.removal.empty(source.seq), () => false);
+      const { records } = await core.removal.forgetUpToNow(source.seq, ['*']);
+      const exported = await core.sources.find(exportKey(source.key));
+      return finish(
+        core,
+        person,
+        source,
+        records + (exported ? await core.removal.empty(exported.seq) : 0),
+        isFromThere,
+      );
     },
   };
 }
 
 export async function purgeOfPerson(core: Core, person: Person, name: string): Promise<Purge> {
-  const sources = await core.sources.readableBy(core.directory.viewer(person));
+  const sources = await core.sources.readableBy(core.directory.viewer(person), true);
   const who = await whoIs(core, person, name, sources);
   const isSelf = who.personId === person.id;
   if (!isSelf && person.role !== 'admin') throw new Fault("Only an admin can forget all of somebody else's words.");
   const isTheirs = ({ kind, personId, author }: Memory): boolean =>
     kind === 'fact' ? personId === who.personId : who.names.includes(author);
   return {
-    what: `all that ${isSelf ? 'you have' : `${name} has`} said so far, wherever you may read it`,
+    what: `all that ${isSelf ? 'you have' : `${name} has`} said so far, wherever you may read it${who.hasNamesake ? ' (another account of the same name stays)' : ''}`,
     target: targetOf('person', name),
     async run() {
-      let quotes = 0;
-      for (const { seq } of who.accounts.length > 0 ? sources : [])
-        quotes += await core.removal.forgetUpToNow(seq, who.accounts);
+      let [quotes, latest] = [0, core.clock() * 1_000];
+      for (const { seq } of sources) {
+        const { records, until } = await core.removal.forgetUpToNow(seq, who.accounts);
+        [quotes, latest] = [quotes + records, Math.max(latest, until)];
+      }
+      // A member's word does not keep their mail out of what somebody else imports.
+      await core.sources.forgetInLaterOnes(
+        who.accounts.filter((account) => person.role === 'admin' || !account.startsWith('mail:')),
+        latest,
+      );
       return finish(core, person, undefined, quotes, isTheirs);
     },
   };
@@ -62,10 +75,11 @@ async function finish(
   quotes: number,
   isMeant: (memory: Memory) => boolean,
 ): Promise<Purged> {
-  const memories = (await core.listings.stated(core.directory.viewer(person))).filter(
+  const memories = (await core.listings.stated(core.directory.viewer(person), true)).filter(
     (memory) => isMeant(memory) && mayForget(person, memory),
   );
-  for (const { id } of memories) await core.memories.forget(id, person.id);
+  for (const { id } of memories) await core.memories.erase(id);
+  await core.store.emptyJournal();
   await core.audit.record(core.store.db, {
     personId: person.id,
     subject: 'memory',

@@ -1,4 +1,5 @@
 import { Fault } from '../../guard/fault.js';
+import { reachesReadersOf } from '../../memory/memories.js';
 import type { Core } from '../core.js';
 import type { Offer } from '../message.js';
 import type { Person } from '../people.js';
@@ -13,6 +14,10 @@ export async function clickReplace(core: Core, person: Person, target: string): 
     throw new Fault('Only a fact can take the place of another. Confirm it first.');
   if (!mayForget(person, old))
     throw new Fault('Only its author or an admin can replace that fact, so ask one of them.');
+  if (!reachesReadersOf(old.scopes, fact.scopes))
+    throw new Fault(
+      'Some who read the old fact may not read the new one, and would be left with neither. Share the new one first.',
+    );
   await core.revisions.replace(oldId, newId, person.id);
   await recordChange(core, person, old, 'replaced');
   return offer(core.scrubber, `${person.name} replaced ${oldId} with ${newId}.`, {

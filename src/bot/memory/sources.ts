@@ -1,4 +1,5 @@
 import { Fault } from '../../guard/fault.js';
+import { exportKey } from '../../memory/quotes/quote.js';
 import type { QuoteSource } from '../../memory/quotes/sources.js';
 import { unpackScopes } from '../../store/scopes.js';
 import type { Core } from '../core.js';
@@ -45,7 +46,9 @@ export async function setExcluded(core: Core, admin: Person, name: string, exclu
       scopes: unpackScopes(source.scopes),
     });
   }
-  if (excluded) await core.removal.empty(source.seq);
+  const exported = await core.sources.find(exportKey(source.key));
+  for (const { seq } of excluded ? [source, ...(exported ? [exported] : [])] : []) await core.removal.empty(seq);
+  await core.store.emptyJournal();
   return excluded
     ? `${source.name} is excluded, and its quotes are deleted.`
     : `${source.name} is included again. Its history follows shortly.`;

@@ -8,6 +8,8 @@ export type Who = {
   readonly personId?: string;
   readonly accounts: readonly string[];
   readonly names: readonly string[];
+  /** Another account goes by one of those names, and may be the same person. */
+  readonly hasNamesake: boolean;
 };
 
 /** Takes "me", a mention, a Slack id, a mail address or a whole name. A name that two people have is refused. */
@@ -19,7 +21,8 @@ export async function whoIs(core: Core, asker: Person, typed: string, sources: r
   for (const { seq } of sources)
     for await (const { account, author } of core.removal.scan(seq))
       authors.set(account, (authors.get(account) ?? new Set()).add(author));
-  const isNamed = (name: string): boolean => name.toLowerCase().replace(/ \(.*\)$/, '') === wanted;
+  const plain = (name: string): string => name.toLowerCase().replace(/ \(.*\)$/, '');
+  const isNamed = (name: string): boolean => plain(name) === wanted;
 
   // Each match is a person's id or, for somebody whom Sayso does not know, their account.
   const ownerOf = async (account: string): Promise<string | undefined> =>
@@ -36,15 +39,21 @@ export async function whoIs(core: Core, asker: Person, typed: string, sources: r
     for (const person of await core.people.all()) if (isNamed(person.name)) matches.add(person.id);
 
   const [match, other] = matches;
-  if (other) throw new Fault('Several people have that name. Give a Slack id or a mail address.');
+  // This may be said in a channel, so it gives away no address.
+  const ids = [...matches].flatMap((one) => /^slack:(\w+)$/.exec(one)?.[1] ?? []).slice(0, 5);
+  if (other)
+    throw new Fault(
+      `Several accounts have that name. Give each by its Slack id${ids.length > 0 ? ` (${ids.join(', ')})` : ''} or its mail address.`,
+    );
   if (!match) throw new Fault('I know nobody by that name. Give a whole name, a Slack id or a mail address.');
   const person = await core.people.get(match);
   const accounts = person
     ? [...(await core.people.accountsOf(person.id)), ...(person.address ? [`mail:${person.address}`] : [])]
     : [match];
-  return {
-    personId: person?.id,
-    accounts,
-    names: [...(person ? [person.name] : []), ...accounts.flatMap((account) => [...(authors.get(account) ?? [])])],
-  };
+  const names = [...(person ? [person.name] : []), ...accounts.flatMap((account) => [...(authors.get(account) ?? [])])];
+  const plainNames = new Set(names.map(plain));
+  const hasNamesake = [...authors].some(
+    ([account, used]) => !accounts.includes(account) && [...used].some((name) => plainNames.has(plain(name))),
+  );
+  return { personId: person?.id, accounts, names, hasNamesake };
 }

@@ -21,7 +21,7 @@ export async function importPaths(
   const { bot, close } = await wire({ ...settings, model: undefined, slack: undefined }, { worker: 'import' });
   const { core } = bot;
   const bar = new ProgressBar();
-  let skips = 0;
+  let [skips, unwanted] = [0, 0];
   const skip = (sentence: string): void => {
     skips++;
     bar.clear();
@@ -40,7 +40,8 @@ export async function importPaths(
         {
           scope: workspace && input.isPublic ? 'workspace' : own,
           now: core.clock(),
-          onPiece({ read, skipped }) {
+          onPiece({ read, skipped, isUnwanted }) {
+            if (isUnwanted) unwanted++;
             skipped?.forEach(skip);
             bar.show((total.read + read) / bytes, name);
           },
@@ -59,6 +60,7 @@ export async function importPaths(
       `Added ${figure(total.added)} ${total.added === 1 ? 'quote' : 'quotes'}.`,
       total.changed > 0 && `Updated ${figure(total.changed)}.`,
       rest > 0 && `Passed over ${figure(rest)}: known already, forgotten or without words.`,
+      unwanted > 0 && `Left out ${figure(unwanted)} from Spam, Trash or Drafts.`,
       total.seen > 0 &&
         readersLine(
           found.inputs.some(({ isPublic }) => isPublic),

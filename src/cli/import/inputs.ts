@@ -10,6 +10,9 @@ import type { Importable } from '../../memory/quotes/importing.js';
 /** What mail programs keep beside the mail. */
 const BESIDE_MAIL = /\.(?:msf|plist|dat)$|(?:^|\/)(?:table_of_contents|dovecot[^/]*)$/i;
 
+/** Taken only when named by themselves. */
+const UNWANTED = /(?:^|\/)\.?(?:spam|junk|trash|drafts|deleted (?:items|messages))(?:\.mbox)?(?:\/|$)/i;
+
 type Context = { readonly scrubber: Scrubber; readonly now: number; skip(sentence: string): void };
 
 /** Sorts the paths into sources: each channel of an export, each mbox, and the single mails of each folder. */
@@ -48,7 +51,15 @@ export async function inputsAt(
       if (roots.length === 0 && rest.every((file) => /\.json$/i.test(file.path)))
         throw new Fault('it has no channels.json; name the folder of the whole export');
       for (const file of isZip ? [] : rest)
-        addMail({ ...file, path: resolve(path, file.path), label: label(file.path) }, resolve(path));
+        addMail(
+          {
+            ...file,
+            path: resolve(path, file.path),
+            label: label(file.path),
+            inUnwantedFolder: UNWANTED.test(file.path),
+          },
+          resolve(path),
+        );
     } catch (error) {
       context.skip(`${path} was skipped: ${error instanceof Fault ? error.message : troubleOf(error)}.`);
     }

@@ -10,6 +10,9 @@ export async function asAdmin<Result>(
 ): Promise<Result> {
   const { bot, close } = await wire({ ...settings, model: undefined }, { worker: 'memory' });
   try {
+    // Somebody who never runs the server has no other time at which the forgotten is erased.
+    await bot.core.memories.sweep();
+    await bot.core.removal.sweep();
     return await work(bot.core, await bot.core.people.firstAdmin());
   } finally {
     await close();

@@ -37,7 +37,9 @@ async function purge({ what, run }: Purge, yes = false): Promise<void> {
       (await (await import('@clack/prompts')).confirm({ message, initialValue: false })) === true);
   if (!isConfirmed) throw new Fault(`Nothing was forgotten. To forget ${what}, for good, add --yes.`);
   const { quotes, memories } = await run();
-  console.log(`Forgotten. Quotes: ${quotes.toLocaleString('en')}. Facts and claims: ${memories.toLocaleString('en')}.`);
+  console.log(
+    `Forgot ${what}. Quotes: ${quotes.toLocaleString('en')}. Facts and claims: ${memories.toLocaleString('en')}.`,
+  );
 }
 
 export function exportMemory(settings: Settings): Promise<void> {

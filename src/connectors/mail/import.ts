@@ -17,6 +17,7 @@ export type MailFile = {
   readonly label: string;
   readonly size: number;
   readonly changed: number;
+  readonly inUnwantedFolder?: boolean;
 };
 
 /** One file, or the files of one folder, as a source. A position counts their bytes as if they were one file. */
@@ -40,7 +41,7 @@ export function mailImport(place: string, files: readonly MailFile[], now: numbe
 }
 
 async function* readFile(
-  { path, label, size }: MailFile,
+  { path, label, size, inUnwantedFolder }: MailFile,
   before: number,
   offset: number,
   now: number,
@@ -55,6 +56,10 @@ async function* readFile(
   try {
     for await (const { start, end, bytes } of readMbox(path, offset)) {
       isEmpty = false;
+      if (bytes && (inUnwantedFolder || hasUnwantedLabel(bytes))) {
+        yield { records: [], position: before + end, read: before + end, isUnwanted: true };
+        continue;
+      }
       const result: MailResult = bytes ? await readMail(bytes) : { kind: 'skipped', reason: TOO_LARGE };
       if (result.kind === 'skipped')
         yield skip(start === 0 && end >= size ? label : `The mail at byte ${start} of ${label}`, result.reason, end);
@@ -64,6 +69,14 @@ async function* readFile(
   } catch (error) {
     yield skip(label, troubleOf(error), size);
   }
+}
+
+/** Google Takeout puts all mail in one file, spam and unsent drafts too, and says which is which near the top of each. */
+function hasUnwantedLabel(bytes: Uint8Array): boolean {
+  const [headers = ''] = Buffer.from(bytes.subarray(0, 4_096))
+    .toString('latin1')
+    .split(/\n\r?\n/, 1);
+  return /^X-Gmail-Labels:(?:.*,)? ?(?:Spam|Trash|Drafts?)(?:,|\r?$)/im.test(headers);
 }
 
 /** A reply's quoted history is left out, since each of those mails is a quote of its own. */

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { Fault } from '../../guard/fault.js';
 import type { Scrubber } from '../../guard/secrets.js';
 import type { Importable, Piece } from '../../memory/quotes/importing.js';
-import type { SourceRecord } from '../../memory/quotes/quote.js';
+import { exportKey, IMPORTED, type SourceRecord } from '../../memory/quotes/quote.js';
 import { fingerprintOf, type Packed, troubleOf } from '../documents/folder.js';
 import { hasWords, RawMessage, readMessage } from './read/message.js';
 import { isTalkWith, type Names, recordOf } from './read/record.js';
+import { keyOf } from './sync/following.js';
 import { RawUser, type User, userOf } from './users.js';
 
 /** A day of one channel, or the list of users. */
@@ -58,7 +59,8 @@ export async function readExport(
     if (folder && days.get(folder)?.push(file) === undefined) days.set(folder, [file]);
   }
   return [...days].flatMap(([folder, own]): Importable[] => {
-    const place = places.get(folder.normalize());
+    const file = /^FC\W(F\w+)/.exec(folder)?.[1];
+    const place = file ? { id: file, name: `comments on ${file}`, isPublic: false } : places.get(folder.normalize());
     // Without its id, its messages would get other names now than once the list has been mended, and be kept twice.
     if (!place) skip(`${label(root + folder)} was skipped: no list of channels in the export names it.`);
     if (!place) return [];
@@ -66,7 +68,7 @@ export async function readExport(
     const read = (position: number) => readDays(own, position, place.id, { names, scrubber, label });
     return [
       {
-        key: `import:slack:${place.id}`,
+        key: exportKey(keyOf(place.id)),
         system: 'slack',
         name: `${place.name} (export)`,
         isPublic: place.isPublic,
@@ -114,7 +116,7 @@ async function* readDays(
       return [
         {
           ...recordOf(said, channel, { ...names, user }, scrubber),
-          copy: 'import',
+          copy: IMPORTED,
           version: Math.floor(raw.edited?.ts ?? 0),
         },
       ];

@@ -13,6 +13,8 @@ export type Piece = {
   readonly read: number;
   /** Sentences that name what was skipped, and why. */
   readonly skipped?: readonly string[];
+  /** It is spam, trash or a draft. */
+  readonly isUnwanted?: boolean;
 };
 
 /** Something to import as one source. `fingerprint` changes when its files do. */

@@ -19,6 +19,19 @@ export type SourceRecord = {
   readonly url?: string;
 };
 
+/** A message can be known twice: as it is now, and as an export had it. The first has the last word. */
+export const SYNCED = 'sync';
+export const IMPORTED = 'import';
+
+export function otherCopy(copy: string): string | undefined {
+  return copy === SYNCED ? IMPORTED : copy === IMPORTED ? SYNCED : undefined;
+}
+
+/** The key of the source that holds the export of a synced one. */
+export function exportKey(syncedKey: string): string {
+  return `import:${syncedKey}`;
+}
+
 /** Up to which time, in microseconds, all of a source (`*`) or an account's part of it has been forgotten. */
 export type Forgotten = Readonly<Record<string, number>>;
 

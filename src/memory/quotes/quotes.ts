@@ -7,7 +7,8 @@ import type { Db, QuotesTable } from '../../store/schema.js';
 import type { Store } from '../../store/store.js';
 import { takingTurns } from '../../store/turns.js';
 import { indexed } from '../indexed.js';
-import { type Forgotten, isForgotten, type SourceRecord } from './quote.js';
+import { type Forgotten, IMPORTED, isForgotten, otherCopy, type SourceRecord } from './quote.js';
+import { type QuoteSource, syncedTwinOf } from './sources.js';
 
 /** A long record is kept in parts, so that an answer loads the passage that matches and not the whole. */
 const PART_LENGTH = 2_000;
@@ -22,7 +23,7 @@ export type Added = { added: number; changed: number };
 
 type Row = Insertable<QuotesTable>;
 type Prepared = { readonly record: SourceRecord; readonly digest: string; readonly rows: Row[] };
-type Stored = Pick<QuotesTable, 'source' | 'version' | 'digest' | 'thread' | 'forgotten_at'>;
+type Stored = Pick<QuotesTable, 'source' | 'version' | 'digest' | 'forgotten_at'>;
 
 /** Keeps the records of connected systems, word for word but for credentials. Only code writes here. */
 export class Quotes {
@@ -46,7 +47,7 @@ export class Quotes {
       let characters = 0;
       for (const [index, record] of some.entries()) {
         const digest = hash('sha256', `${record.thread} ${record.text}`, 'base64url').slice(0, 16);
-        if (isNews(stored.get(keyOf(record)), record, digest)) {
+        if (isNews(stored, record, digest)) {
           batch.push({ record, digest, rows: this.#rowsOf(source, record, digest) });
           characters += record.text.length;
         }
@@ -81,7 +82,7 @@ function keyOf({ ref, copy }: Pick<SourceRecord, 'ref' | 'copy'>): string {
 async function storedOf(db: Db, records: readonly SourceRecord[]): Promise<Map<string, Stored>> {
   const rows = await db
     .selectFrom('quotes')
-    .select(['ref', 'copy', 'source', 'version', 'digest', 'thread', 'forgotten_at'])
+    .select(['ref', 'copy', 'source', 'version', 'digest', 'forgotten_at'])
     .where(
       'ref',
       'in',
@@ -92,43 +93,45 @@ async function storedOf(db: Db, records: readonly SourceRecord[]): Promise<Map<s
   return new Map(rows.map((row) => [keyOf(row), row]));
 }
 
-function isNews(stored: Stored | undefined, { version }: SourceRecord, digest: string): boolean {
-  return !stored || (stored.forgotten_at === null && stored.digest !== digest && version >= stored.version);
+function twinOf(stored: ReadonlyMap<string, Stored>, { ref, copy }: SourceRecord): Stored | undefined {
+  const other = otherCopy(copy);
+  return other === undefined ? undefined : stored.get(keyOf({ ref, copy: other }));
+}
+
+function isNews(stored: ReadonlyMap<string, Stored>, record: SourceRecord, digest: string): boolean {
+  const [before, twin] = [stored.get(keyOf(record)), twinOf(stored, record)];
+  if (twin && (twin.forgotten_at !== null || (record.copy === IMPORTED && twin.digest !== digest))) return false;
+  return !before || (before.forgotten_at === null && before.digest !== digest && record.version >= before.version);
 }
 
 /** Looks again at what is stored, since an edit, a deletion or a forgetting may have come in meanwhile. */
 async function write(tx: Db, source: number, batch: readonly Prepared[], total: Added): Promise<void> {
-  const { excluded, forgotten } = await addToCount(tx, source, 0);
-  const rules: Forgotten = JSON.parse(forgotten);
-  const wanted = excluded ? [] : batch.filter(({ record, rows }) => rows.length > 0 && !isForgotten(rules, record));
-  if (wanted.length === 0) return;
+  const own = await addToCount(tx, source, 0);
+  const synced = own.kind === 'import' ? await syncedTwinOf(tx, own.key) : undefined;
+  if (own.excluded || synced?.excluded) return;
+  const rules: Forgotten[] = [JSON.parse(own.forgotten), JSON.parse(synced?.forgotten ?? '{}')];
   const stored = await storedOf(
     tx,
-    wanted.map(({ record }) => record),
+    batch.map(({ record }) => record),
   );
   const fresh: Row[] = [];
   let added = 0;
-  for (const { record, digest, rows } of wanted) {
-    const before = stored.get(keyOf(record));
-    if (!before) {
-      fresh.push(...rows);
-      added++;
-    } else if (isNews(before, record, digest)) {
-      const [first, ...rest] = rows.map((row) => ({ ...row, source: before.source }));
-      await tx
-        .deleteFrom('quotes')
-        .where('ref', '=', record.ref)
-        .where('copy', '=', record.copy)
-        .where('part', '>', 0)
-        .execute();
-      await tx
-        .updateTable('quotes')
-        .set({ ...first })
-        .where('ref', '=', record.ref)
-        .where('copy', '=', record.copy)
-        .execute();
+  for (const { record, digest, rows } of batch) {
+    if (rules.some((forgotten) => isForgotten(forgotten, record)) || !isNews(stored, record, digest)) continue;
+    const [before, twin] = [stored.get(keyOf(record)), twinOf(stored, record)];
+    if (twin && twin.digest !== digest) await deleteRecord(tx, record.ref, [IMPORTED]);
+    const [first, ...rest] = rows.map((row) => ({ ...row, source: before?.source ?? source }));
+    if (!first) {
+      if (before) await deleteRecord(tx, record.ref, [record.copy]);
+    } else if (before) {
+      const { ref, copy } = record;
+      await tx.deleteFrom('quotes').where('ref', '=', ref).where('copy', '=', copy).where('part', '>', 0).execute();
+      await tx.updateTable('quotes').set(first).where('ref', '=', ref).where('copy', '=', copy).execute();
       fresh.push(...rest);
       total.changed++;
+    } else {
+      fresh.push(first, ...rest);
+      added++;
     }
   }
   if (fresh.length > 0) await tx.insertInto('quotes').values(fresh).execute();
@@ -136,12 +139,21 @@ async function write(tx: Db, source: number, batch: readonly Prepared[], total: 
   total.added += added;
 }
 
+/** Gives the links of what it deleted. */
+export async function deleteRecord(tx: Db, ref: string, copies: readonly string[]): Promise<string[]> {
+  const all = tx.deleteFrom('quotes').where('ref', '=', ref).where('copy', 'in', copies);
+  const gone = await all.returning(['source', 'part', 'forgotten_at', 'url']).execute();
+  for (const { source, part, forgotten_at } of gone)
+    if (part === 0 && forgotten_at === null) await addToCount(tx, source, -1);
+  return gone.flatMap(({ url }) => url ?? []);
+}
+
 /** On Postgres this also locks the source until the transaction ends. */
-export function addToCount(tx: Db, source: number, change: number): Promise<{ excluded: number; forgotten: string }> {
+export function addToCount(tx: Db, source: number, change: number): Promise<QuoteSource> {
   return tx
     .updateTable('sources')
     .set((set) => ({ count: set('count', '+', change) }))
     .where('seq', '=', source)
-    .returning(['excluded', 'forgotten'])
+    .returningAll()
     .executeTakeFirstOrThrow();
 }

@@ -7,8 +7,8 @@ import { among } from '../../store/text-index.js';
 import { takingTurns } from '../../store/turns.js';
 import { indexed, NOT_INDEXED } from '../indexed.js';
 import { type Memory, UNDO_TIME } from '../memory.js';
-import { type Forgotten, isForgotten, quoteOf, quoteRows, type SourceRecord } from './quote.js';
-import { addToCount } from './quotes.js';
+import { type Forgotten, isForgotten, otherCopy, quoteOf, quoteRows, type SourceRecord } from './quote.js';
+import { addToCount, deleteRecord } from './quotes.js';
 
 const SCAN = 2_000;
 const DELETED_AT_ONCE = 50;
@@ -70,20 +70,16 @@ export class QuoteRemoval {
   erase(source: number, { ref, copy }: Pick<SourceRecord, 'ref' | 'copy'>): Promise<void> {
     return this.store.transaction(async (tx) => {
       await addToCount(tx, source, 0);
-      const gone = await tx
-        .deleteFrom('quotes')
-        .where('ref', '=', ref)
-        .where('copy', '=', copy)
-        .returning(['part', 'forgotten_at'])
-        .execute();
+      const links = await deleteRecord(tx, ref, [copy, otherCopy(copy) ?? copy]);
       const stone = { ...EMPTY, source, ref, copy, part: 0, thread: '-', at: 0, version: 0, forgotten_at: 0 };
       await tx.insertInto('quotes').values(stone).execute();
-      if (gone.some(({ part, forgotten_at }) => part === 0 && forgotten_at === null)) await addToCount(tx, source, -1);
+      // A claim keeps the passage that it was drawn from.
+      if (links.length > 0) await tx.updateTable('memories').set({ passage: null }).where('url', 'in', links).execute();
     });
   }
 
-  /** Forgets all that an account, or everybody (`*`), has said in a source so far. Says how many records went. */
-  async forgetUpToNow(source: number, accounts: readonly string[]): Promise<number> {
+  /** Forgets all that an account, or everybody (`*`), has said in a source so far. */
+  async forgetUpToNow(source: number, accounts: readonly string[]): Promise<{ records: number; until: number }> {
     // A record's time comes from another machine's clock, and may lie ahead of ours.
     let until = this.clock() * 1_000;
     for await (const { account, at } of this.scan(source))
@@ -106,7 +102,7 @@ export class QuoteRemoval {
     await (accounts.includes('*') ? undoable : undoable.where('account', 'in', accounts))
       .set({ ...EMPTY, forgotten_at: 0 })
       .execute();
-    return this.drop(source, this.scan(source), (quote) => isForgotten(rules, quote));
+    return { records: await this.drop(source, this.scan(source), (quote) => isForgotten(rules, quote)), until };
   }
 
   /** Deletes a source's quotes. A later sync or import may bring them in again, but for those forgotten one by one. */

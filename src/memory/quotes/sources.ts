@@ -1,15 +1,18 @@
 import type { Selectable, Updateable } from 'kysely';
 import { Fault } from '../../guard/fault.js';
 import type { Scope } from '../../guard/label.js';
-import type { SourcesTable } from '../../store/schema.js';
+import type { Db, SourcesTable } from '../../store/schema.js';
 import { packScopes, readableScopes, type Viewer } from '../../store/scopes.js';
 import type { Store } from '../../store/store.js';
 import { MAX_SOURCES } from '../../store/text-index.js';
+import { exportKey, type Forgotten } from './quote.js';
 
 export type QuoteSource = Selectable<SourcesTable>;
 
 /** `key` is its connector's own name for it, unique across connectors. */
 export type SourceDraft = Pick<QuoteSource, 'key' | 'kind' | 'system' | 'name'> & { readonly scope: Scope };
+
+const SETTING = 'forgotten';
 
 /** Where quotes come from. */
 export class Sources {
@@ -18,7 +21,10 @@ export class Sources {
   /** Adds it, or gives it and all its quotes a new name and new readers. */
   async open({ scope, ...draft }: SourceDraft): Promise<QuoteSource> {
     const known = await this.find(draft.key);
-    const values = { name: draft.name, scopes: packScopes([scope]) };
+    const synced = draft.kind === 'import' ? await syncedTwinOf(this.store.db, draft.key) : undefined;
+    // A channel may have been made private since it was exported.
+    const isNarrowNow = scope === 'workspace' && synced && !synced.scopes.startsWith('workspace');
+    const values = { name: draft.name, scopes: isNarrowNow ? synced.scopes : packScopes([scope]) };
     if (known) {
       if (known.name !== values.name || known.scopes !== values.scopes) await this.set(known.seq, values);
       return { ...known, ...values };
@@ -26,11 +32,12 @@ export class Sources {
     return this.store.transaction(async (tx) => {
       const source = await tx
         .insertInto('sources')
-        .values({ ...draft, ...values, excluded: 0, count: 0, forgotten: '{}' })
+        .values({ ...draft, ...values, excluded: 0, count: 0, forgotten: JSON.stringify(await forgottenForAll(tx)) })
         .onConflict((row) => row.column('key').doUpdateSet(values))
         .returningAll()
         .executeTakeFirstOrThrow();
-      if (source.seq > MAX_SOURCES) throw new Fault('Sayso holds at most a million channels and imported files.');
+      if (source.seq > MAX_SOURCES)
+        throw new Fault(`Sayso holds at most ${MAX_SOURCES.toLocaleString('en')} channels and imported files.`);
       return source;
     });
   }
@@ -47,11 +54,26 @@ export class Sources {
     return this.#all().where('kind', '=', 'sync').where('system', '=', system).execute();
   }
 
-  /** Synced ones first, by name. One that holds nothing and is not being followed is left out. */
-  async readableBy(viewer: Viewer): Promise<QuoteSource[]> {
+  /** Keeps what these accounts have said up to then out of every source that is added later. */
+  forgetInLaterOnes(accounts: readonly string[], until: number): Promise<void> {
+    return this.store.transaction(async (tx) => {
+      const value = JSON.stringify({
+        ...(await forgottenForAll(tx)),
+        ...Object.fromEntries(accounts.map((account) => [account, until])),
+      });
+      await tx
+        .insertInto('settings')
+        .values({ name: SETTING, value })
+        .onConflict((row) => row.column('name').doUpdateSet({ value }))
+        .execute();
+    });
+  }
+
+  /** Synced ones first, by name. One that holds nothing and is not being followed is dormant. */
+  async readableBy(viewer: Viewer, withDormant = false): Promise<QuoteSource[]> {
     const all = await this.#all().orderBy('kind', 'desc').orderBy('name').execute();
     const live = all.filter(
-      ({ count, excluded, cursor, synced_at }) => count > 0 || excluded || cursor || synced_at !== null,
+      ({ count, excluded, cursor, synced_at }) => withDormant || count > 0 || excluded || cursor || synced_at !== null,
     );
     const readable = new Set(await readableScopes(live, viewer));
     return live.filter(({ scopes }) => readable.has(scopes));
@@ -76,4 +98,19 @@ export class Sources {
   #all() {
     return this.store.db.selectFrom('sources').selectAll();
   }
+}
+
+async function forgottenForAll(db: Db): Promise<Forgotten> {
+  const row = await db.selectFrom('settings').select('value').where('name', '=', SETTING).executeTakeFirst();
+  return JSON.parse(row?.value ?? '{}');
+}
+
+/** The synced channel of which a source is the export, if there is one. */
+export function syncedTwinOf(db: Db, key: string): Promise<QuoteSource | undefined> {
+  return db
+    .selectFrom('sources')
+    .selectAll()
+    .where('kind', '=', 'sync')
+    .where('key', '=', key.slice(exportKey('').length))
+    .executeTakeFirst();
 }

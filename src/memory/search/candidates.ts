@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Store } from '../../store/store.js';
-import { among, type Match, quotesHolding } from '../../store/text-index.js';
+import { among, MAX_SEQ, type Match, quotesHolding } from '../../store/text-index.js';
 import { takingTurns } from '../../store/turns.js';
 import { type Counts, weightOfWord } from './coverage.js';
 import type { Question } from './question.js';
@@ -14,6 +14,8 @@ const REACH = 2;
 const NEIGHBOUR_SHARE = 0.25;
 const SPEAKER_FACTOR = 1.6;
 const DATE_FACTOR = 2.5;
+/** Just enough to put the later of two equal matches first. */
+const LATER = 1e-17;
 
 /** The sources that a viewer may read, and how many records they hold. */
 export type Shelf = { readonly sources: readonly number[]; readonly size: number };
@@ -30,43 +32,49 @@ export async function seedsFor(store: Store, question: Question, shelf: Shelf, l
   const words: { term: string; inText: number[]; asSpeaker: number[] }[] = [];
   for (const { term, speaker } of question.wanted)
     words.push({ term, inText: await holding([term]), asSpeaker: speaker ? await holding([speaker]) : [] });
-  const newest = Math.max(0, ...words.flatMap(({ inText, asSpeaker }) => [inText[0] ?? 0, asSpeaker[0] ?? 0]));
-  // The newest quotes of a common word show how common it is in the rest.
-  const count = (seqs: readonly number[]): number =>
-    isCut(seqs) ? Math.min(shelf.size, (MAX_POSTINGS * newest) / (newest - (seqs.at(-1) ?? 0) + 1)) : seqs.length;
+  const lists = words.flatMap(({ inText, asSpeaker }) => [inText, asSpeaker]).filter((places) => places.length > 0);
+  const daysOf = (places: readonly number[]): number => ((places[0] ?? 0) - (places.at(-1) ?? 0)) / MAX_SEQ + 1;
+  const longest = Math.max(...lists.map(daysOf));
+  // The latest quotes of a common word show how common it is in the rest.
+  const count = (places: readonly number[]): number =>
+    isCut(places) ? Math.min(shelf.size, (MAX_POSTINGS * longest) / daysOf(places)) : places.length;
   const counts = words.map(({ inText, asSpeaker }) => ({ inText: count(inText), asSpeaker: count(asSpeaker) }));
 
   // An old quote is missing from a list that was cut. It is found again among those that hold a rarer word too.
   const rare = words.filter(({ inText }) => inText.length > 0 && !isCut(inText)).map(({ term }) => term);
   const common = words.filter(({ inText }) => isCut(inText)).map(({ term }) => [term]);
   const allCommon = common.length > 1 ? await holding(...common) : [];
-  const completed = async (terms: readonly string[], seqs: number[]): Promise<number[]> => {
-    const last = seqs.at(-1) ?? 0;
-    if (!isCut(seqs)) return seqs;
+  const completed = async (terms: readonly string[], places: number[]): Promise<number[]> => {
+    const last = places.at(-1) ?? 0;
+    if (!isCut(places)) return places;
     const isCommon = common.some(([term]) => term === terms[0]);
     const older = [
       ...(rare.length > 0 ? await holding(terms, rare) : isCommon || !common[0] ? [] : await holding(terms, ...common)),
       ...(isCommon ? allCommon : []),
     ];
-    return [...seqs, ...new Set(older.filter((seq) => seq < last))];
+    return [...places, ...new Set(older.filter((place) => place < last))];
   };
 
   const scores = new Map<number, number>();
+  const change = (places: readonly number[], first: number, factor: number, weight: number): void => {
+    for (const place of places) {
+      const seq = (place % MAX_SEQ) | 0;
+      scores.set(seq, (scores.get(seq) ?? first + place * LATER) * factor + weight);
+    }
+  };
   for (const [index, { term, inText }] of words.entries()) {
     const weight = weightOfWord(question.wanted[index], counts[index], shelf.size);
-    for (const seq of await completed([term], inText)) scores.set(seq, (scores.get(seq) ?? 0) + weight);
+    change(await completed([term], inText), 0, 1, weight);
   }
-  const favour = (seqs: readonly number[], factor: number): void => {
-    for (const seq of seqs) scores.set(seq, (scores.get(seq) ?? 1) * factor);
-  };
+  const favour = (places: readonly number[], factor: number): void => change(places, 1, factor, 0);
   for (const [index, { asSpeaker }] of words.entries())
     favour(await completed([question.wanted[index]?.speaker ?? ''], asSpeaker), SPEAKER_FACTOR);
   if (question.dates.length > 0) favour(await completed(question.dates, await holding(question.dates)), DATE_FACTOR);
   return { seqs: best(scores, Math.max(SEEDS, least)), counts };
 }
 
-function isCut(seqs: readonly number[]): boolean {
-  return seqs.length === MAX_POSTINGS;
+function isCut(places: readonly number[]): boolean {
+  return places.length === MAX_POSTINGS;
 }
 
 /** Quotes that were stored one after the other were mostly said so, which is close enough for a first choice. */

@@ -37,6 +37,16 @@ describe('history', () => {
     );
   });
 
+  test('gives the latest of many equal matches, though it is read newest first', async () => {
+    const world = await startWorld({
+      before({ slack }) {
+        for (let day = 0; day < 700; day++)
+          slack.write(CAROL, RANDOM, `On call: engineer${day}`, { ts: `${17e8 + day * 86_400}.000100` });
+      },
+    });
+    expect((await world.mention(BOB, NEWS, 'Who is on call?')).words).toMatch(/^Noted\.\s+Source: [^\n]*engineer699/);
+  });
+
   test('goes on from where it stopped, and says why it stopped', async () => {
     const world = await startWorld({
       before({ slack }) {
@@ -87,6 +97,19 @@ describe('a quote follows its message', () => {
     await world.during(() => world.slack.delete(message));
     await event(world, original);
     expect(await world.stored()).not.toMatch(/Ghent|Bruges/i);
+  });
+
+  test('into nothing, and out of the passage of a claim', async () => {
+    const world = await startWorld();
+    const { message: emptied } = await world.say(CAROL, GENERAL, 'A preview');
+    await world.during(() => world.slack.edit(emptied, ''));
+    const { message } = await world.say(CAROL, NEWS, 'The depot moves to Ghent, and Tom is leaving');
+    const replies = [{ calls: [['memory_save', '{"text":"The depot moves to Ghent"}']] }];
+    world.model.reply = () => replies.shift() ?? { text: 'Saved' };
+    await world.mention(BOB, RANDOM, 'Where does the depot move?');
+    expect(await world.stored()).toMatch(/"passage":"[^"]*Tom is leaving/);
+    await world.during(() => world.slack.delete(message));
+    expect([await quotes(world), await world.rows('memories')]).toMatchObject([[], [{ passage: null }]]);
   });
 
   test('a private channel is recalled by those in it now, and only where all may read it', async () => {

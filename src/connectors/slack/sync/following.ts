@@ -1,11 +1,10 @@
+import { exportKey, SYNCED } from '../../../memory/quotes/quote.js';
 import type { QuoteSource } from '../../../memory/quotes/sources.js';
 import type { Channel } from '../channels.js';
 import { mentionsIn, type Said } from '../read/message.js';
 import { isTalkWith, type Names, recordOf } from '../read/record.js';
 import { permalink } from '../self.js';
 import type { Workspace } from '../workspace.js';
-
-const COPY = 'sync';
 
 export function keyOf(channel: string): string {
   return `slack:${channel}`;
@@ -14,7 +13,7 @@ export function keyOf(channel: string): string {
 /** Takes a message out of the quotes, for good. */
 export async function unquote({ core }: Workspace, channel: string, ts: string): Promise<void> {
   const source = await core.sources.find(keyOf(channel));
-  if (source) await core.removal.erase(source.seq, { ref: `${channel}:${ts}`, copy: COPY });
+  if (source) await core.removal.erase(source.seq, { ref: `${channel}:${ts}`, copy: SYNCED });
 }
 
 /** The channels that Sayso is in, each as a source of quotes with the readers that the channel has. */
@@ -65,6 +64,8 @@ export class Following {
       name: channel.name,
       scope: channel.scope,
     });
+    const exported = channel.open && !channel.shared ? undefined : await sources.find(exportKey(source.key));
+    if (exported?.scopes === 'workspace') await sources.set(exported.seq, { scopes: source.scopes });
     if (channel.archived) return source;
     this.readable.add(id);
     if (source.synced_at === null) await sources.set(source.seq, { synced_at: 0 });
@@ -83,7 +84,7 @@ export class Following {
     const records = quoted.map((said) => ({
       ...recordOf(said, channel, names, core.scrubber),
       url: permalink(self, channel, said.ts, said.thread),
-      copy: COPY,
+      copy: SYNCED,
       version,
     }));
     await core.quotes.put(source.seq, records);

@@ -112,16 +112,15 @@ function sentenceFor(error: unknown): string {
   return error instanceof Fault ? error.message : 'Slack did not answer. Sayso tries again each minute.';
 }
 
-/** Counts only, since anybody who is signed in sees this. */
+/** It names no channel, since anybody who is signed in sees this. */
 function stateOf(followed: readonly QuoteSource[]): Omit<Check, 'name'> {
   const failing = followed.find(({ problem }) => problem);
   if (failing) return { state: 'failing', detail: `A channel cannot be read. ${failing.problem}` };
   if (followed.length === 0)
     return { state: 'off', detail: 'Sayso is in no channel yet. Invite it to those that it should know.' };
-  const done = followed.filter(({ synced_at }) => synced_at).length;
+  const isDone = followed.every(({ synced_at }) => synced_at);
   return {
     state: 'ok',
-    detail:
-      done === followed.length ? 'Up to date.' : `Still reading: ${done} of ${followed.length} channels are done.`,
+    detail: isDone ? 'Up to date.' : 'Still reading. The Sources page shows how far each channel is.',
   };
 }
