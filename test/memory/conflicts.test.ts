@@ -77,6 +77,9 @@ describe('a conflict', () => {
   it.each([
     [BANK, `Acme's IBAN is ${NEW}`],
     ['The launch is on 12 May', 'The launch is now on May 19th'],
+    ['the offsite is on 12 May', 'the offsite has moved to 19 May'],
+    ['The offsite is in Lisbon', 'The offsite was moved to Porto'],
+    ['Rent is 2,000 euros a month', 'Rent has gone up to €2,200 a month'],
     ['Rent is 2,000 euros a month', 'Rent is €2,200 a month'],
     ['Dana is the billing owner', 'Sam is the billing owner'],
     ['The offsite is in Lisbon', 'The offsite is in Porto'],
@@ -94,6 +97,10 @@ describe('a conflict', () => {
     ['Dana leads workshops', 'Sam leads workshops'],
     ['Some clients pay by card', 'Some clients do not pay by card'],
     ['The class is on Monday at 9', 'The class is on Tuesday at 9'],
+    ['The offsite is on 12 May', 'The offsite should be moved to 19 May'],
+    ['The offsite is on 12 May', 'The offsite has not moved to 19 May'],
+    ['The offsite is on 12 May', 'The offsite dinner has moved to 19 May'],
+    ['The offsite is on 12 May', 'The offsite has moved to Porto'],
     ['The launch is on 12 May', 'The launch is on 19 May. Dana is away.'],
   ])('is not sure between %j and %j', (fact, claim) => expect(compare(fact, claim)).not.toMatchObject({ sure: true }));
 });

@@ -17,6 +17,9 @@ const SEVERAL = setOf('contact mentor sponsor director');
 const IN_ONE_PLACE = setOf(
   'office headquarters hq meeting offsite retreat conference summit party workshop event venue',
 );
+/** A change that has happened. One that "will" or "should" happen leaves the fact true for now. */
+const MOVED =
+  /^(?:(?:has|have|is|are|was|were|got) )?(?:been )?(?:moved|changed|rescheduled|postponed|delayed|pushed(?: back)?|brought_forward|relocated|raised|increased|reduced|lowered|cut|(?:gone|went)_(?:up|down))$/;
 
 const isName = (token: Token): boolean => token.role === 'word' && token.isName && !token.isKnown;
 const isSoleOffice = (token: Token): boolean => isOffice(token) && !SEVERAL.has(token.text);
@@ -75,11 +78,24 @@ function takesOneName(fact: Sentence, start: number, end: number): boolean {
   );
 }
 
+/** "The launch has moved to 19 May" as "the launch is on 19 May", in the fact's words. Any other claim stays as it is. */
+function inFrameOf(fact: Sentence, claim: Sentence): Sentence {
+  const verb = verbOf(fact);
+  const answer = fact.findIndex((token, at) => at > verb && (token.role === 'value' || isName(token)));
+  const to = claim.findIndex(({ role }) => role === 'to');
+  if (verb < 1 || answer < 0 || to < 0) return claim;
+  const wordsOf = (tokens: Sentence): string => tokens.flatMap(({ text }) => (ASIDES.has(text) ? [] : text)).join(' ');
+  const [subject, lead] = [wordsOf(fact.slice(0, verb)), wordsOf(claim.slice(0, to))];
+  const isMove = lead.startsWith(`${subject} `) && MOVED.test(lead.slice(subject.length + 1));
+  return isMove ? [...fact.slice(0, answer), ...claim.slice(to + 1)] : claim;
+}
+
 /** Whether two texts that conflict are one sentence with one single-valued part changed, or denied. */
 export function isSameFrame(first: readonly Sentence[], second: readonly Sentence[]): boolean {
-  const [fact, claim] = [first[0], second[0]];
-  if (!fact || !claim || first.length > 1 || second.length > 1) return false;
-  if ([...fact, ...claim].some(({ text }) => VAGUE.has(text))) return false;
+  const [fact, written] = [first[0], second[0]];
+  if (!fact || !written || first.length > 1 || second.length > 1) return false;
+  if ([...fact, ...written].some(({ text }) => VAGUE.has(text))) return false;
+  const claim = inFrameOf(fact, written);
   const [one = [], other = []] = [fact, claim].map((tokens) => tokens.filter(({ text }) => !ASIDES.has(text)));
   if (isNegation(one, other)) return true;
   if (fact.some(({ role }) => ['a', 'not', 'and', 'but', 'was'].includes(role))) return false;
