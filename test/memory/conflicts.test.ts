@@ -51,6 +51,26 @@ const CASES = [
   ],
   ['whether it is so', 'Invoice 1041 is paid', "Invoice 1041 isn't paid", "Invoice 1042 isn't paid"],
   ['whether it is so', 'The shop is open', 'The shop is closed', 'The shop is not closed'],
+  ['the bank details', `Rent goes to ${OLD}`, `The landlord wants the rent on ${NEW}`, `The deposit goes to ${NEW}`],
+  [
+    'the bank details',
+    'Pay Kite to the account ending 3390',
+    'Pay Kite to account 61728814',
+    'Pay Kite to account 61723390',
+  ],
+  [
+    'the bank details',
+    "Kite's sort code is 16-33-08",
+    "Kite's sort code is 40-18-77",
+    "Kite's account number is 16904427",
+  ],
+  ['the phone number', 'The hotline is (646) 555-0178', 'The hotline is 646.555.0199', 'The hotline is 646.555.0178'],
+  ['the amount', 'Probation is six months', 'Probation is a year', 'Probation is half a year'],
+  ['the amount', 'Entry costs €14 for adults', 'Entry costs €16 for adults', 'Entry costs €6 for students'],
+  ['the time', 'The depot opens at 7am', 'The depot opens at 9am', 'The depot closes at 9pm'],
+  ['who is responsible', 'Dana chairs the board', 'Sam succeeded Dana as board chair', 'Sam did not chair the board'],
+  ['whether it is so', 'Sam accepted our offer', 'Sam turned our offer down', 'Sam did not turn down the heating'],
+  ['whether it is so', 'The flag is on in staging', 'The flag is off in staging', 'The flag is off in production'],
   ['the date', 'Das Fest ist am 4. Juli', 'Das Fest wurde auf den 11. Juli verschoben', 'Die Messe ist am 11. Juli'],
   ['the amount', 'Le loyer est de 3 200 euros', 'Le loyer passe à 3 500 euros', 'La caution est de 3 500 euros'],
   ['the date', 'La reunión es el martes', 'La reunión se ha pasado al jueves', 'La cena es el jueves'],
@@ -66,6 +86,16 @@ describe('a conflict', () => {
     expect(compare(fact, claim)).toMatchObject({ kind: 'conflict', about });
     expect(compare(fact, twin).kind).not.toBe('conflict');
   });
+
+  it.each([
+    ['The doors open at 18:30', 'Someone left the door open'],
+    ['The office has 60 desks', 'I moved my desk to the window'],
+    ['The meeting starts at 10', "I'll be 10 minutes late to the meeting"],
+    ['The invoice is due on Friday', 'I sent the invoice on Monday'],
+    ['Kai spoke to Acme on Monday', 'Kai spoke to Acme on Thursday'],
+    ['The printer is on floor 2', 'There is a new printer on floor 3'],
+    ["We don't deploy on Fridays", "We don't deploy on Sundays"],
+  ])('is not seen between %j and the everyday %j', (fact, claim) => expect(compare(fact, claim).kind).toBe('apart'));
 
   it('is found in the last sentence of a long claim, against any sentence of a long fact', () => {
     const filler = (word) => Array.from({ length: 60 }, (_, index) => `The ${word} of item${index} is fine.`).join(' ');

@@ -1,7 +1,7 @@
 import type { Fields, Reader } from './reader.js';
 
 const STREET =
-  'street|st|road|rd|avenue|ave|lane|ln|way|row|court|ct|drive|place|square|sq|terrace|boulevard|blvd|crescent|close|quay|wharf|parkway|park|gardens|hill|yard|walk|plaza';
+  'street|st|road|rd|avenue|ave|lane|ln|way|row|court|ct|drive|place|square|sq|terrace|boulevard|blvd|crescent|close|quay|wharf|parkway|park|gardens|hill|yard|walk|plaza|mews|parade|grove|highway|hwy|pkwy|circle|loop|approach|gate|green|estate';
 const LEADING =
   'rue|avenue|boulevard|quai|chemin|allee|place|calle|avenida|av|paseo|plaza|rua|praca|travessa|via|viale|corso|piazza';
 const ENDING = 'strasse|str|weg|platz|allee|ring|gasse|damm|ufer|straat|laan|kade|gracht|plein|singel|dijk';
@@ -14,7 +14,7 @@ const address = (house: string | undefined, street: string | undefined, written:
     ? [
         {
           house,
-          street: street?.trim().split(/[ ']/).at(-1),
+          street: street?.trim().replace(/'s$/, 's').split(/[ ']/).at(-1),
           spelling: written.toLowerCase().replace(/\bst$/, 'street'),
         },
       ]

@@ -15,10 +15,10 @@ const MONTHS = [
   'december dec dezember decembre diciembre dezembro dicembre',
 ];
 const WEEKDAYS = [
-  'monday montag lundi lunes segunda-feira segundas-feiras lunedi maandag',
+  'monday montag lundi lunes segunda-feira segundas-feiras segundas lunedi maandag',
   'tuesday tues tue dienstag mardi martes terca-feira tercas-feiras terca martedi dinsdag',
-  'wednesday wed mittwoch mercredi miercoles quarta-feira quartas-feiras mercoledi woensdag',
-  'thursday thurs thu donnerstag jeudi jueves quinta-feira quintas-feiras giovedi donderdag',
+  'wednesday wed mittwoch mercredi miercoles quarta-feira quartas-feiras quartas mercoledi woensdag',
+  'thursday thurs thu donnerstag jeudi jueves quinta-feira quintas-feiras quintas giovedi donderdag',
   'friday fri freitag vendredi viernes sexta-feira sextas-feiras sexta venerdi vrijdag',
   'saturday samstag samedi sabado sabato zaterdag',
   'sunday sonntag dimanche domingo domenica zondag',
@@ -118,8 +118,13 @@ export const CALENDAR: readonly Reader[] = [
   ],
   [
     'time',
-    /(?<=\b(?:at|a|as|las|alle|om|um) )(\d\d?)(?:\.([0-5]\d))?(?: ?(?:h|heures|horas|uur)\b|\b(?![%,.]\d|%| (?!on|in|every|each|and|not|now|sharp|instead|these|from|today|tomorrow|this|next|going|so|because|for)[a-z]))/y,
+    /(?<=\b(?:at|a|as|las|alle|om|um) )(\d\d?)(?:\.([0-5]\d))?(?: ?(?:h|heures|horas|uur)\b|\b(?![%,.]\d|[%°-]| (?!on|in|every|each|and|not|now|sharp|instead|these|from|today|tomorrow|this|next|going|so|because|for)[a-z]))/y,
     ([, hours = '', minutes]) => time(hours, minutes),
+  ],
+  [
+    'time',
+    /(half|quarter) past (\d\d?|one)\b/y,
+    ([, part, hours = '']) => time(hours.replace('one', '1'), part === 'half' ? '30' : '15'),
   ],
   ['time', /(?:12 )?(?:noon|midday|midi|mediodia|mezzogiorno)\b/y, () => time('12', '0', 'p')],
   ['time', /(?:midnight|mitternacht|minuit|medianoche|mezzanotte)\b/y, () => time('12', '0', 'a')],

@@ -21,13 +21,15 @@ export function areOpposed({ fact, claim }: Pair): boolean {
   return count % 2 === 1;
 }
 
+export const isOver = ({ tokens }: Statement): boolean =>
+  tokens.some((token) => has(token, 'ending') || /^(?:no_longer|anymore)$/.test(token.text));
+
 /** Whether, of two opposed statements, one denies just what the other says. */
 export function denies(pair: Pair): boolean {
-  const { fact, claim, shared, onlyClaim, changed, isDirect } = pair;
+  const { fact, claim, shared, onlyClaim, isDirect } = pair;
   const onlyFact = pair.onlyFact.filter(({ key }) => !IMPLIED.includes(key));
-  const isOver = claim.tokens.some((token) => has(token, 'ending') || /^(?:no_longer|anymore)$/.test(token.text));
-  if (changed.length > 0 || hasLabel(onlyFact) || !(isDirect || isOver)) return false;
-  if (isOver) return shared >= onlyFact.length;
+  if (hasLabel(onlyFact) || !(isDirect || isOver(claim))) return false;
+  if (isOver(claim)) return shared >= onlyFact.length;
   // "The deposit is not refundable" denies something that "the deposit is 500" never said.
   if (onlyFact.length === 0) return onlyClaim.length === 0 || fact.topics.some(({ inSubject }) => !inSubject);
   if (onlyClaim.length > 0) return shared > 2 * onlyFact.length;

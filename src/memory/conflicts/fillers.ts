@@ -76,6 +76,8 @@ const isAmong = (filler: Filler, others: readonly Filler[]): boolean =>
   others.some((other) => relateFillers(filler, other) === 'equal');
 const isTopicOf = (filler: Filler, { topics }: Statement): boolean =>
   filler.kind !== 'value' && filler.keys.every((key) => topics.some((topic) => topic.key === key));
+const isLabelOf = (filler: Filler, { topics }: Statement): boolean =>
+  filler.kind !== 'value' && topics.some(({ key, isLabel }) => isLabel && key === filler.keys[0]);
 
 export function differenceOf(fact: Statement, claim: Statement): Difference {
   const [held, claimed] = [current(fact), current(claim)];
@@ -86,6 +88,8 @@ export function differenceOf(fact: Statement, claim: Statement): Difference {
     added,
     changed: dropped.filter((one) => added.some((other) => relateFillers(one, other) === 'differs')),
     withdrawn:
-      dropped.find((filler) => isAmong(filler, claim.fillers)) ?? added.find((filler) => isAmong(filler, fact.fillers)),
+      dropped.find((filler) => isAmong(filler, claim.fillers)) ??
+      added.find((filler) => isAmong(filler, fact.fillers)) ??
+      claim.fillers.find((filler) => filler.isRetracted && isLabelOf(filler, fact)),
   };
 }

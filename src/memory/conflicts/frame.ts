@@ -78,7 +78,7 @@ function takesOneName(fact: Sentence, start: number, end: number): boolean {
   );
 }
 
-/** "The launch has moved to 19 May" as "the launch is on 19 May", in the fact's words. Any other claim stays as it is. */
+/** "The launch has moved to 19 May" as "the launch is on 19 May", in the fact's words. Other claims stay. */
 function inFrameOf(fact: Sentence, claim: Sentence): Sentence {
   const verb = verbOf(fact);
   const answer = fact.findIndex((token, at) => at > verb && (token.role === 'value' || isName(token)));

@@ -1,4 +1,5 @@
 import { RIVAL_GROUPS } from './meanings.js';
+import { keyOf } from './overlap.js';
 import type { Pair } from './pair.js';
 import { has, isTopic, saysChange } from './phrases.js';
 import type { Statement, Topic } from './statement.js';
@@ -19,7 +20,8 @@ function slotsOf({ tokens, verb }: Statement, { at, isLabel }: Topic): string[] 
     while (isSkipped(tokens[index])) index += step;
     const token = tokens[index];
     if (step < 0 && token?.role === 'at') return `${tokens[index - 1]?.text} ${token.text}`;
-    if (index === at - 1 && token?.role === 'value') return 'what is counted';
+    if (step < 0 && token?.role === 'value' && (index === at - 1 || tokens[at - 1]?.text === 'for'))
+      return 'what is counted';
     if (!isTopic(token) || index === verb) return [];
     const describes = isLabel || index === at + 1 || tokens[at - 1]?.role === 'of';
     return `${describes ? 'describes' : 'follows'} ${token.key}`;
@@ -27,7 +29,7 @@ function slotsOf({ tokens, verb }: Statement, { at, isLabel }: Topic): string[] 
 }
 
 /** Whether the subject is something that belongs to the shared words: "launch party", "invitation for the launch". */
-function extendsSubject({ tokens, verb }: Statement, only: readonly Topic[], other: Statement): boolean {
+export function extendsSubject({ tokens, verb }: Statement, only: readonly Topic[], other: Statement): boolean {
   const head = other.topics.findLast(({ inSubject }) => inSubject)?.key;
   const isOwn = (at: number): boolean => only.some((topic) => topic.at === at);
   return only.some(({ at, isLabel }) => {
@@ -36,6 +38,8 @@ function extendsSubject({ tokens, verb }: Statement, only: readonly Topic[], oth
     if (tokens[at + 1]?.role === 'of' && !only.some((topic) => topic.at > at && topic.inSubject)) {
       return !token.isKnown || (token.key === 'due' && isOwn(at - 1));
     }
+    if (['at', 'to'].includes(tokens[at + 1]?.role ?? '') && at + 2 < verb && !token.isKnown)
+      return !isOwn(at + 2) && !isOwn(at + 3);
     if (at === 0 && token.text.endsWith('ing') && tokens[1]?.role === 'the') return true;
     const isHead = at === verb - 1 || tokens[at + 1]?.role === 'of';
     return isHead && !token.isKnown && isTopic(previous) && !previous.isName && previous.key === head;
@@ -51,17 +55,14 @@ const predicateOf = ({ tokens, verb }: Statement): string =>
     .join(' ');
 
 /** Whether each has a word of its own in the same place. News of a change is worded freely, so there less counts. */
-function substitutes({ fact, claim, onlyFact, onlyClaim, isChange }: Pair): boolean {
+export function substitutes({ fact, claim, onlyFact, onlyClaim, isChange }: Pair): boolean {
   const isParallel = !isChange && predicateOf(fact) === predicateOf(claim);
   const isReplacement = claim.tokens.some((token) => has(token, 'replacing'));
   const isOnlyDifference = onlyFact.length === 1 && onlyClaim.length === 1;
   const claimSlots = onlyClaim.map((topic) => slotsOf(claim, topic));
   return onlyFact.some((one) => {
     const slots = slotsOf(fact, one);
-    const rivals = RIVAL_GROUPS.get(one.key);
     return onlyClaim.some((other, index) => {
-      if (rivals !== undefined && rivals === RIVAL_GROUPS.get(other.key)) return true;
-      if (fact.tokens[one.at]?.role === 'value' && claim.tokens[other.at]?.role === 'value') return true;
       const areLabels = one.isLabel && other.isLabel;
       const areSubjects = one.inSubject && other.inSubject;
       if (areSubjects && (areLabels || isParallel)) return !isReplacement;
@@ -72,22 +73,34 @@ function substitutes({ fact, claim, onlyFact, onlyClaim, isChange }: Pair): bool
 }
 
 /** Two texts on accounts are not yet on one account. A claim that names no party at all may mean the fact's. */
-function sharesOnlyCommonWords({ fact, onlyFact, onlyClaim, kinds, isOtherParty }: Pair): boolean {
+export function sharesOnlyCommonWords({ fact, onlyFact, onlyClaim, kinds, isOtherParty }: Pair): boolean {
   if (onlyFact.length === 0 || (kinds.includes('bank') && !isOtherParty && onlyClaim.length <= 1)) return false;
   return fact.topics.every((topic) => onlyFact.includes(topic) || COMMON.has(topic.key));
 }
 
-const isHistory = ({ tokens, verb }: Statement): boolean =>
+/** "Last year" and "previously" tell of another time. */
+export const isHistory = ({ tokens, verb }: Statement): boolean =>
   !tokens.some(saysChange) &&
-  tokens.some((token, at) => (at <= verb + 1 && has(token, 'former')) || (at < verb && token.text === 'last'));
+  tokens.some(
+    (token, at) =>
+      (at <= verb + 1 && has(token, 'former')) ||
+      (token.text === 'last' && (at < verb || /^(?:year|month|quarter|night)$/.test(tokens[at + 1]?.text ?? ''))),
+  );
 
-/** Whether the two speak of different things or of different times, whatever they say of them. */
-export function areOtherMatters(pair: Pair): boolean {
-  const { fact, claim, shared, onlyFact, onlyClaim, isChange, kinds } = pair;
-  if (shared === 0 || sharesOnlyCommonWords(pair) || substitutes(pair)) return true;
-  // Changed bank details are how invoice fraud starts, so no turn of phrase excuses them.
-  if (kinds.includes('bank')) return false;
-  if (claim.tokens.at(-1)?.text === '?' || isHistory(fact) !== isHistory(claim)) return true;
-  if (isChange) return onlyFact.length === 0 && onlyClaim.length === 1 && extendsSubject(claim, onlyClaim, fact);
-  return extendsSubject(fact, onlyFact, claim) || extendsSubject(claim, onlyClaim, fact);
+/** "Staging" beside "production", "invoice 1041" beside "invoice 1042", or "unit A" beside "unit B". */
+export function areRivals({ fact, claim, onlyFact, onlyClaim }: Pair): boolean {
+  const groupsOf = ({ tokens }: Statement, other: Statement): number[] =>
+    tokens.flatMap((token, at) => {
+      const key = keyOf(token);
+      // In "Monday morning", it is the value that differs.
+      const isOfValue = token.role === 'word' && tokens[at - 1]?.role === 'value';
+      return isOfValue || other.tokens.some((word) => keyOf(word) === key) ? [] : (RIVAL_GROUPS.get(key) ?? []);
+    });
+  const isNumbered = ({ tokens }: Statement, only: readonly Topic[]): boolean =>
+    only.some(({ at, key, isLabel }) => tokens[at]?.role === 'value' || (isLabel && key.length === 1));
+  const groups = groupsOf(claim, fact);
+  return (
+    groupsOf(fact, claim).some((group) => groups.includes(group)) ||
+    (isNumbered(fact, onlyFact) && isNumbered(claim, onlyClaim))
+  );
 }

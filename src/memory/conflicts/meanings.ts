@@ -27,9 +27,9 @@ export type Meaning = {
 
 /** Porter's rules would confuse each of these with another word: "officer" with "office", "stored" with "store". */
 const UNSTEMMED = new Set(
-  'officer approver organiser maintenance stored parked meets based hosted lives barred handed succeeds shifted lifted working personal allowance evening'.split(
-    ' ',
-  ),
+  `officer approver organiser maintenance stored parked meets based hosted lives barred handed succeeds shifted lifted
+  working personal allowance evening response customs secrets operating completely transferred leaves ones accountant
+  accountants accounting confirmed fixed migration`.split(/\s+/),
 );
 const DENYING_PREFIX =
   /^un(?!der|i[tovqf]|less|til)(?=[a-z]{3,30}(?:ed|ble|ant|ent|ic|al|t|id|fe)$)|^non(?=[a-z]{4})|^in(?=valid|compat|secur|formal)/;

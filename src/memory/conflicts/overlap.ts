@@ -11,7 +11,7 @@ export type Overlap = {
 
 const ROOT_LENGTH = 5;
 const LONGEST_ROOT = 30;
-const keyOf = (token: Token): string => (token.role === 'word' ? token.key : token.text);
+export const keyOf = (token: Token): string => (token.role === 'word' ? token.key : token.text);
 
 /** "Closes", "ends", "is due" and "until" all give a last day. */
 function isLast(token: Token): boolean {
@@ -26,7 +26,7 @@ function areKin(one: Token, other: Token): boolean {
   if (one.role !== 'word' || other.role !== 'word' || (one.isKnown && other.isKnown)) return false;
   const [short, long] = one.text.length < other.text.length ? [one.text, other.text] : [other.text, one.text];
   if (short.length < ROOT_LENGTH - 1 || long.length > LONGEST_ROOT) return false;
-  if (long === `${short}er`) return true;
+  if (long === `${short}er` || long.startsWith(`${short}_`)) return true;
   if ((one.isName && other.isName) || long.includes('_')) return false;
   return short.length >= ROOT_LENGTH && long.includes(short.slice(0, Math.max(ROOT_LENGTH, short.length - 3)));
 }
@@ -46,5 +46,8 @@ function unmatched({ topics, tokens }: Statement, others: readonly Token[]): Top
 /** The fact's topics are also looked for in `context`. */
 export function overlapOf(fact: Statement, claim: Statement, context: readonly Token[]): Overlap {
   const onlyFact = unmatched(fact, [...claim.tokens, ...context]);
-  return { shared: fact.topics.length - onlyFact.length, onlyFact, onlyClaim: unmatched(claim, fact.tokens) };
+  const onlyClaim = unmatched(claim, fact.tokens);
+  // A word may be a topic in one and part of a filler in the other, so that only the claim's count sees it.
+  const shared = fact.topics.length - onlyFact.length || claim.topics.length - onlyClaim.length;
+  return { shared, onlyFact, onlyClaim };
 }

@@ -1,6 +1,6 @@
 import { type Difference, differenceOf, type FillerKind, kindOf, mentions } from './fillers.js';
 import { type Overlap, overlapOf } from './overlap.js';
-import { saysChange } from './phrases.js';
+import { isName, saysChange } from './phrases.js';
 import type { Statement, Topic } from './statement.js';
 import type { Token } from './tokens.js';
 
@@ -11,7 +11,9 @@ export type Pair = Overlap &
     readonly claim: Statement;
     /** The kinds of the fillers that changed. */
     readonly kinds: readonly FillerKind[];
-    /** The claim says that something has changed. */
+    /** The words by which the claim says that something has changed. */
+    readonly news: readonly Token[];
+    /** There are such words. */
     readonly isChange: boolean;
     /** Each names someone whom the other does not. */
     readonly isOtherParty: boolean;
@@ -25,7 +27,13 @@ export const hasLabel = (topics: readonly Topic[]): boolean => topics.some(({ is
 export function pairOf(fact: Statement, claim: Statement, nearby: readonly Token[]): Pair {
   const difference = differenceOf(fact, claim);
   const kinds = difference.changed.map((filler) => kindOf(filler, fact));
-  const isChange = claim.tokens.some(saysChange) || nearby.some(saysChange);
+  // A word that the fact has too is part of the matter: "the new office". Nor are "10 new desks" or "New York" news.
+  const news = [...claim.tokens, ...nearby].filter((token, at, all) => {
+    const isAdjective =
+      token.text === 'new' && (all[at - 1]?.role === 'value' || (at > 0 && isName(token) && isName(all[at + 1])));
+    return saysChange(token) && !isAdjective && !fact.tokens.some(({ text }) => text === token.text);
+  });
+  const isChange = news.length > 0;
   const alone = overlapOf(fact, claim, []);
   const hasOwnMatter = alone.onlyClaim.some(({ inSubject, isLabel }) => !isChange || (inSubject && isLabel));
   const hasOwnParty = alone.onlyClaim.some(({ inSubject, isLabel }) => inSubject && isLabel);
@@ -35,5 +43,5 @@ export function pairOf(fact: Statement, claim: Statement, nearby: readonly Token
     (token) => token.role === 'word' && token.isName && !token.isKnown && !mentions(fact, token.key),
   );
   const isOtherParty = (namesOther || hasLabel(overlap.onlyClaim)) && hasLabel(overlap.onlyFact);
-  return { ...overlap, ...difference, fact, claim, kinds, isChange, isOtherParty, isDirect: alone.shared > 0 };
+  return { ...overlap, ...difference, fact, claim, kinds, news, isChange, isOtherParty, isDirect: alone.shared > 0 };
 }

@@ -32,8 +32,13 @@ function kindInPredicate({ tokens, verb, start, end }: Phrase, office: number): 
   const named = tokens.slice(start, end).some(isName);
   const lead = tokens.slice(0, start).findLast((token) => !['the', 'a'].includes(token.role) && !has(token, 'light'));
   if (!lead) return undefined;
+  // After "will not" comes a verb, and after "switched" or "a new" an object.
   const isComplement =
-    ['is', 'was', 'not'].includes(lead.role) || lead.text === ':' || has(lead, 'former') || saysChange(lead);
+    ['is', 'was'].includes(lead.role) ||
+    lead.text === ':' ||
+    (lead.role === 'not' && (named || tokens[verb]?.role !== 'helper')) ||
+    has(lead, 'former') ||
+    (saysChange(lead) && (lead.text === 'now' || isName(tokens[start])));
   if (lead.text === 'to' && /^report/.test(tokens[start - 2]?.text ?? '')) return 'owner';
   if (office >= 0) {
     if (lead.role === 'by' || lead.role === 'to' || (named && lead.role === 'from')) return 'owner';
@@ -53,6 +58,7 @@ function kindInPredicate({ tokens, verb, start, end }: Phrase, office: number): 
     return named || (isAttribute && tokens[end]?.role !== 'value') ? 'name' : undefined;
   }
   if (!named || predicate.some(({ role }) => role === 'a')) return undefined;
+  if (lead.role === 'to' && /^go(?:es)?$/.test(tokens[verb]?.text ?? '') && said.length === 0) return 'name';
   if (lead.role === 'word') return lead.key === 'use' || /^(?:called|named)$/.test(lead.text) ? 'name' : undefined;
   // "We track bugs in X" names the one means. "Dana speaks at X" and "we sell in X" leave room for others.
   const hasObject =
@@ -75,7 +81,9 @@ export function phraseKind(phrase: Phrase): PhraseKind | undefined {
   // "Runs on" and "runs from" are not about who runs something.
   const office = tokens.findIndex(
     (token, at) =>
-      isOffice(token) && !(/^run/.test(token.text) && ['at', 'from', 'value'].includes(tokens[at + 1]?.role ?? '')),
+      isOffice(token) &&
+      !(at < verb && /^(?:leads|auditors|runs?)$/.test(token.text)) &&
+      !(/^run/.test(token.text) && ['at', 'from', 'value', 'pronoun'].includes(tokens[at + 1]?.role ?? '')),
   );
   if (start > verb) return kindInPredicate(phrase, office);
   return tokens[end]?.role !== 'of' && holdsAsSubject(phrase, office) ? 'owner' : undefined;

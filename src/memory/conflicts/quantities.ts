@@ -18,6 +18,7 @@ const UNITS: readonly (readonly [string, number, string])[] = [
   ['span', 7 * DAY, 'weeks?|wochen?|semaines?|semanas?|settiman[ae]|weken'],
   ['span', 30 * DAY, 'months?|monat(?:en?)?|mois|mes(?:es|e|i)?|maand(?:en)?'],
   ['span', 360 * DAY, 'years?|yrs?|jahr(?:en?)?|ans?|anos?|ann[oi]|jaar'],
+  ['degrees', 1, '° ?c?|degrees?(?: celsius)?'],
   ['grams', 1, 'grams?'],
   ['grams', 1e3, 'kg|kilos?|kilograms?'],
   ['grams', 1e6, 'tonnes?|tons?'],
@@ -27,8 +28,9 @@ const UNITS: readonly (readonly [string, number, string])[] = [
   ['bytes', 1e9, 'tb|terabytes?'],
 ];
 const SCALES: readonly (readonly [number, string])[] = [
+  [12, 'dozen'],
   [100, 'hundred'],
-  [1e3, 'k|thousand|grand|tausend|mille|mil|mila|duizend'],
+  [1e3, 'k|thousand|grand|tausend|tsd|mille|mil|mila|duizend'],
   [1e6, 'm|mn|mio|millions?|millionen|millones|milhoes|milioni|miljoen'],
   [1e9, 'bn|billion|mrd|milliarden|milliards?'],
 ];
@@ -60,6 +62,8 @@ const QUANTITY = new RegExp(
     String.raw`(?:[ -]?(?:de )?(${UNITS.map(([, , words]) => words).join('|')}))?(?![a-z\d]|[.-]\d)`,
   'y',
 );
+const SPANS = UNITS.flatMap(([unit, size, words]) => (unit === 'span' && size >= 3_600 ? words : []));
+const ONE_SPAN = new RegExp(String.raw`(half )?(?:an?|un[ae]?|uma?|eine?[nm]?|een) (${SPANS.join('|')})\b`, 'y');
 
 function numberOf(written: string): number {
   if (/^[a-z]/.test(written)) {
@@ -86,23 +90,21 @@ function quantity({ 1: before, 2: digits = '', 3: scale = '', 4: after, input, i
 
 export const QUANTITIES: readonly Reader[] = [
   [
+    'amount',
+    /(?:a )?(half|3th|quarter)(?= off?\b|(?<=half) the\b)/y,
+    ([, part]) => [{ number: part === 'half' ? 50 : part === 'quarter' ? 25 : 33, unit: 'percent' }],
+  ],
+  [
     'rate',
     new RegExp(`(?:${RATES.map(([, words]) => `(${words.replace('~', EVERY)})`).join('|')})\\b`, 'y'),
     (match) => [{ every: RATES[match.findIndex((group, index) => index > 0 && group) - 1]?.[0] }],
   ],
   ['amount', /an hour and a half\b/y, () => [{ number: 5_400, unit: 'span' }]],
-  ['amount', /an hour\b/y, () => [{ number: 3_600, unit: 'span' }]],
   ['amount', /a fortnight\b/y, () => [{ number: 14 * DAY, unit: 'span' }]],
-  ['amount', /a (day|week|month|year)\b/y, ([, unit = '']) => [{ number: sizeOf(unit), unit: 'span' }]],
+  ['amount', ONE_SPAN, ([, half, unit = '']) => [{ number: Number(sizeOf(unit)) / (half ? 2 : 1), unit: 'span' }]],
   ['amount', /net[ -]?(\d{1,3})\b(?![,.]\d)/y, ([, days]) => [{ number: Number(days) * DAY, unit: 'span' }]],
   ['amount', /a dozen\b/y, () => [{ number: 12 }]],
-  [
-    'amount',
-    /(?:a )?(half|3th|quarter)(?= off?\b)/y,
-    ([, part]) => [{ number: part === 'half' ? 50 : part === 'quarter' ? 25 : 33, unit: 'percent' }],
-  ],
   ['amount', /a single\b/y, () => [{ number: 1 }]],
-  ['amount', /half an hour\b/y, () => [{ number: 1_800, unit: 'span' }]],
   ['amount', /(?<=\b(?:is|are) )free(?: of charge)?\b(?! on| at| from)/y, () => [{ number: 0 }]],
   ['amount', QUANTITY, quantity],
 ];

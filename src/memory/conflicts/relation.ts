@@ -24,9 +24,14 @@ function areOfOneSort(one: Fields, other: Fields): boolean {
   return !areFarApart || (one.unit !== undefined && other.unit !== undefined);
 }
 
+/** An account "ending 3390" may be 61723390. Round numbers are amounts, and end alike by chance. */
+const endsIn = (long: Fields, { number, unit }: Fields): boolean =>
+  !unit && /^\d{3}[1-9]$|^\d\d[1-9]0$/.test(`${number}`) && new RegExp(`\\d{4}${number}$`).test(`${long.number}`);
+
 function relateFields(one: Fields, other: Fields): Relation {
   if (one.unit && other.unit && family(one.unit) !== family(other.unit)) return 'unrelated';
   if (one.zone && other.zone && one.zone !== other.zone && one.minute !== other.minute) return 'unrelated';
+  if (endsIn(one, other) || endsIn(other, one)) return 'unrelated';
   if (!areOfOneSort(one, other)) return 'unrelated';
   if (one.bound !== other.bound && one.number !== undefined && other.number !== undefined) {
     return withinBound(one, other) && withinBound(other, one) ? 'equal' : 'differs';

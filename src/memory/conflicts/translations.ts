@@ -5,20 +5,22 @@
 export const TRANSLATIONS = `
 now jetzt nun sofort inzwischen kunftig maintenant desormais dorenavant ahora agora ora adesso ormai nu voortaan
 new neu nouveau nouvel nouvelle nuevo novo nuovo nieuw
-changed geandert verschoben verlegt vorverlegt erhoht gesenkt gekurzt umgezogen steigt sinkt gewechselt
+changed geandert verschoben verlegt vorverlegt erhoht gesenkt gekurzt umgezogen steigt sinkt gewechselt umgestiegen
+changed gestiegen gesunken verlangert
 changed change reporte deplace decale passe demenage avance augmente baisse finalement
 changed cambiado cambio aplazado trasladado traslada movido mudado pasa pasado adelantado sube subido bajado
-changed mudou alterado adiado passou antecipado transferido aumentou subiu caiu
+changed prorrogado prolonge prorogato verlengd trocou mudou alterado adiado passou antecipado transferido aumentou
+changed subiu caiu
 changed cambiato spostato rinviato anticipato slitta aumentato trasferito salito sceso
 changed gewijzigd verplaatst verzet verhuisd verhuizing uitgesteld verhoogd verlaagd veranderd
 previously bisher fruher alt ancien ancienne auparavant anterior antiguo antigo vecchio oud vroeger
-replace ersetzt remplace sustituye substitui sostituisce vervangt
+replace ersetzt remplace sustituye sustituido substitui substituiu sostituisce sostituito vervangt vervangen
 took_over ubernimmt ubernommen ubergeben repris reprend asume asumido assumiu assume subentra subentrato
 took_over overgenomen overgedragen
 please bitte noch schon nur immer geplant termin datum nummer derzeit aktuell mehr weiter merci toujours prevu fixe
 please numero actuellement veuillez lieu plus favor siempre previsto fecha ya celebra sempre marcado fissato terra piu
 please mais data tiene_lugar graag nog altijd gepland plaats meer
-located sitzt wohnt situe habite ubicado vive localizado mora abita gevestigd woont
+located tiendra tient sitzt wohnt situe habite ubicado vive localizado mora abita gevestigd woont
 also auch aussi egalement tambien tambem anche ook
 own leitet leiter leiterin leitung verantwortlich verantwortet zustandig betreut ansprechpartner ansprechpartnerin
 own responsable dirige gere chef cheffe jefe encarga encargado lleva lidera gerente gerencia gestor cuida coordena
@@ -57,10 +59,12 @@ forbidden verboten untersagt interdit prohibido proibido vietato verboden
 required pflicht verpflichtend erforderlich muss mussen obligatoire doit doivent obligatorio debe deve obrigatorio
 required obbligatorio verplicht moet moeten
 optional freiwillig facultatif facultative opcional facoltativo optioneel vrijwillig
-approved genehmigt approuve accepte aprobado aprovado approvato goedgekeurd
-rejected abgelehnt rejete refuse rechazado rejeitado recusado respinto rifiutato afgewezen afgekeurd
-enabled aktiviert activado ativado attivo
+approved aprovou genehmigt approuve accepte aprobado aprovado approvato goedgekeurd
+rejected abgelehnt rejete refuse rechazado rejeitado rejeitou recusou recusado respinto rifiutato afgewezen afgekeurd
+enabled aktiv actif activo ativo actief aktiviert activado ativado attivo
 disabled deaktiviert desactive desactivado desativado disattivato
-included inklusive inclus incluye incluido inclui inclusief
+included enthalten inbegriffen compris comprend compreso incluso inbegrepen inklusive inclus incluye incluido inclui
+included inclusief
 cancelled abgesagt gestrichen beendet gekundigt eingestellt abgeschafft annule supprime resilie cancelado suspendido
-cancelled eliminado encerrado annullato cancellato sospeso abolito geannuleerd afgelast stopgezet opgezegd geschrapt`;
+cancelled anulado cancelou eliminado encerrado annullato cancellato sospeso abolito geannuleerd afgelast stopgezet
+cancelled opgezegd geschrapt`;
