@@ -21,6 +21,8 @@ export type MemoryQuery = SelectQueryBuilder<Schema, 'memories', object>;
 export type Range = { readonly memories?: MemoryQuery; readonly quotes: boolean };
 
 const UNVERIFIED_WEIGHT = 0.5;
+/** So many of the facts and claims that match are ranked in full. */
+const STATED = 200;
 /** So many of the best facts may be put before a claim or a quote on the same matter. */
 const RIVALS = 30;
 /** So many of the best claims and quotes are held against the facts. */
@@ -85,12 +87,20 @@ export class MemorySearch {
     }));
     const coverage = new Coverage(question, counts, shelf.size + own.length);
     const sense = await this.meaning?.senseOf(putToSpeakers(question, coverage.names));
+    const promise = (row: (typeof own)[number]): number =>
+      coverage.ofKnown(coverage.find('word', row.terms) | coverage.find('speaker', row.terms, coverage.names)) +
+      (sense?.closeness(row) ?? 0);
+    const stated = own
+      .map((row) => ({ row, promise: promise(row) }))
+      .sort((a, b) => b.promise - a.promise || b.row.seq - a.row.seq)
+      .slice(0, STATED + limit)
+      .map(({ row }) => row);
     const close = (await sense?.closestQuotes(shelf.sources)) ?? [];
     const said: Said[] = [
-      ...own.map((row) => ({ ...row, source: 0, thread: '', at: row.created_at * 1_000 })),
+      ...stated.map((row) => ({ ...row, source: 0, thread: '', at: row.created_at * 1_000 })),
       ...(await withNeighbours(store, [...seeds.seqs, ...close], sense !== undefined)),
     ];
-    const facts = new Set(own.flatMap(({ kind, seq }) => (kind === 'fact' ? seq : [])));
+    const facts = new Set(stated.flatMap(({ kind, seq }) => (kind === 'fact' ? seq : [])));
     return rank(question, coverage, said, sense?.closeness)
       .map((ranked) => {
         const isFact = ranked.said.source === 0 && facts.has(ranked.said.seq);
