@@ -46,7 +46,8 @@ export async function benchMail(folder: string): Promise<void> {
     }));
   // The two take turns, so that other load falls on both.
   const rounds = [];
-  for (let round = 0; round < ROUNDS; round++) rounds.push([await rate(simpleParser), await rate(readMail)]);
+  for (let round = 0; round < ROUNDS; round++)
+    rounds.push([await rate(simpleParser), await rate(async (bytes) => (await readMail(bytes)).mail?.signs)]);
   const [bare, ours] = [0, 1].map((side) => median(rounds.map((rates) => rates[side])));
 
   printTable(
