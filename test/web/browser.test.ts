@@ -67,10 +67,17 @@ describe.skipIf(!CHROMIUM && !process.env.CI)('in Chromium', { timeout: 120_000 
     const first = page.getByRole('listitem').first();
     await press(first, 'Confirm');
     await sees(page, 'depot shuts” is now a fact');
-    const { x, y } = await first.getByRole('button', { name: 'Confirm', exact: true }).boundingBox();
-    await press(first, 'Confirm');
+    const confirm = first.getByRole('button', { name: 'Confirm', exact: true });
+    await confirm.hover();
+    // The page's time stands still between the two clicks, however slow this machine is.
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send('Animation.enable');
+    await devtools.send('Animation.setPlaybackRate', { playbackRate: 0 });
+    await confirm.click();
     await sees(page, 'lift shuts” is now a fact');
-    await page.mouse.click(x + 5, y + 5);
+    await page.waitForLoadState();
+    await confirm.click({ force: true });
+    await devtools.send('Animation.setPlaybackRate', { playbackRate: 1 });
     await first.locator('summary').click();
     expect(await first.getByRole('button').allInnerTexts()).not.toContain('Confirm');
     expect((await world.rows('memories')).filter(({ kind }) => kind === 'fact')).toHaveLength(2);
