@@ -31,7 +31,7 @@ type Base = { readonly store: Store; readonly clock: Clock; readonly scrubber: S
 export function openKnowledge({ store, clock, scrubber, log }: Base, embedder?: Embedder): Knowledge {
   const memories = new Memories(store, clock);
   const related = new Related(store, clock);
-  const meaning = embedder && new Meaning(store, embedder, log);
+  const meaning = embedder && new Meaning(store, embedder, scrubber, log);
   const search = new MemorySearch(store, clock, related, meaning);
   return {
     memories,

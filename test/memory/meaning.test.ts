@@ -57,6 +57,19 @@ test('an import is found by meaning, though the server refuses one of its texts'
   expect([dog.text, bill.text, poison.text]).toEqual(['We adopted a puppy', 'The invoice is late', 'poison']);
 });
 
+test('a secret typed into a search is not sent to the embedding model, and the rest is', async () => {
+  const embeddings = await startEmbeddings();
+  const terminal = await startTerminal({ ...embeddings.env, SAYSO_EMBEDDINGS_KEY: 'kestrel-73-marmalade' });
+  await terminal.import(FILES);
+  embeddings.texts.length = 0;
+  await terminal.search('dog kestrel-73-mar\u200bmalade', 'bill password: Tr0ub4dor&3', 'dog kestrel');
+  expect(embeddings.texts.filter((text) => /^(dog|bill) /.test(text))).toEqual([
+    expect.stringMatching(/^dog \[[a-z ]+ removed\]$/i),
+    'bill password: [password removed]',
+    'dog kestrel',
+  ]);
+});
+
 test('vectors from another model are not used, and are made anew', async () => {
   const terminal = await startTerminal((await startEmbeddings()).env);
   await terminal.import(FILES);

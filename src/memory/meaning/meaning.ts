@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { Fault } from '../../guard/fault.js';
+import { stripInvisible } from '../../guard/invisible.js';
+import type { Scrubber } from '../../guard/secrets.js';
 import type { Log } from '../../store/log.js';
 import type { Store } from '../../store/store.js';
 import { among } from '../../store/text-index.js';
@@ -50,6 +52,7 @@ export class Meaning {
   constructor(
     private readonly store: Store,
     readonly embedder: Embedder,
+    private readonly scrubber: Scrubber,
     private readonly log: Log,
   ) {
     this.filling = new Filling(store, embedder);
@@ -75,8 +78,10 @@ export class Meaning {
   async senseOf(question: string): Promise<Sense | undefined> {
     const batches = await batchesIn(this.store.db);
     if (batches?.model !== this.embedder.name || performance.now() < this.#downUntil) return undefined;
+    // A search from a page or the terminal comes as it was typed.
+    const sent = this.scrubber.scrub(stripInvisible(question)).slice(0, MAX_EMBEDDED).toWellFormed();
     try {
-      const [vector = new Int8Array()] = await this.#embed([question.slice(0, MAX_EMBEDDED).toWellFormed()]);
+      const [vector = new Int8Array()] = await this.#embed([sent]);
       const { unrelated, sketches, first } = await this.#upToDate(batches);
       this.problem = undefined;
       const floor = unrelated.reduce((sum, other) => sum + cosine(vector, other), 0) / unrelated.length;
