@@ -1,5 +1,6 @@
 import { Fault } from '../../guard/fault.js';
 import { DAY } from '../../store/clock.js';
+import { storedSetting, storeSetting } from '../../store/settings.js';
 import type { Core } from '../core.js';
 import type { Person } from '../people.js';
 
@@ -8,8 +9,8 @@ const SETTING = 'report_mode_until';
 
 /** When report mode ends, while it is on. */
 export async function reportModeUntil({ store, clock }: Core): Promise<number | undefined> {
-  const row = await store.db.selectFrom('settings').select('value').where('name', '=', SETTING).executeTakeFirst();
-  return row && Number(row.value) > clock() ? Number(row.value) : undefined;
+  const until = Number(await storedSetting(store.db, SETTING));
+  return until > clock() ? until : undefined;
 }
 
 /** Zero days turns it off. */
@@ -18,11 +19,7 @@ export async function setReportMode(core: Core, admin: Person, days: number): Pr
   if (!(days >= 0 && days <= MAX_REPORT_DAYS)) throw new Fault(`Report mode lasts at most ${MAX_REPORT_DAYS} days.`);
   const value = String(core.clock() + days * DAY);
   await core.store.transaction(async (tx) => {
-    await tx
-      .insertInto('settings')
-      .values({ name: SETTING, value })
-      .onConflict((row) => row.column('name').doUpdateSet({ value }))
-      .execute();
+    await storeSetting(tx, SETTING, value);
     const reason = days > 0 ? `An admin turned it on for ${days} days.` : 'An admin turned it off.';
     await core.audit.record(tx, {
       personId: admin.id,

@@ -10,6 +10,7 @@ import { isMember, type Person } from '../people.js';
 import { ownWordsIn } from '../run/run.js';
 import { unpackEntries } from '../run/turn.js';
 import { excerpt, offer } from '../say.js';
+import { mayForget } from './may-forget.js';
 import { saveOwnWords } from './save.js';
 import { savedOffer, wideningButtons } from './saved.js';
 
@@ -22,11 +23,6 @@ export async function readableMemory(core: Core, person: Person, id: string, sta
   throw new Fault(
     state ? 'That memory can no longer be brought back.' : 'There is no such memory, or it has been forgotten.',
   );
-}
-
-/** Nobody stands behind a claim or a quote, so any of its readers may drop it. */
-export function mayForget(person: Person, memory: Memory): boolean {
-  return memory.standing !== 'trusted' || memory.personId === person.id || person.role === 'admin';
 }
 
 export async function forgetMemory(core: Core, person: Person, memory: Memory): Promise<void> {

@@ -6,7 +6,8 @@ import type { Seat } from '../door.js';
 import type { Person } from '../people.js';
 import type { Run } from '../run/run.js';
 import { excerpt, offer } from '../say.js';
-import { forgetMemory, mayForget, readableMemory } from './clicks.js';
+import { forgetMemory, readableMemory } from './clicks.js';
+import { mayForget } from './may-forget.js';
 import { overlap, saveFromRun, saveOwnWords } from './save.js';
 import { savedOffer } from './saved.js';
 

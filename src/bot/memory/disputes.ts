@@ -1,11 +1,12 @@
 import type { Memory } from '../../memory/memory.js';
-import type { Conflict } from '../../memory/related.js';
+import { type Conflict, conflictsIn } from '../../memory/related.js';
 import type { Viewer } from '../../store/scopes.js';
 import type { Core } from '../core.js';
 import type { Button } from '../message.js';
 import { isMember, type Person } from '../people.js';
 import { excerpt, notice, offer } from '../say.js';
 import { tell } from '../tell.js';
+import { mayForget } from './may-forget.js';
 
 const MAX_TOLD = 3;
 const SHOWN = 200;
@@ -15,9 +16,7 @@ const EVERYTHING: Viewer = { personId: '', unreadable: async () => [] };
 
 /** Tells the authors of the facts that a new memory disagrees with, each only if they may read both. */
 export async function tellAuthors(core: Core, memory: Memory, shown: readonly Conflict[]): Promise<void> {
-  const conflicts = (await core.related.to(memory, 'fact', EVERYTHING)).filter(
-    (relation) => relation.kind === 'conflict',
-  );
+  const conflicts = conflictsIn(await core.related.to(memory, 'fact', EVERYTHING));
   for (const { memory: fact, about } of conflicts.slice(0, MAX_TOLD)) {
     const hasSeenIt = fact.personId === memory.personId && shown.some((conflict) => conflict.memory.id === fact.id);
     const author = fact.personId === null || hasSeenIt ? undefined : await core.people.get(fact.personId);
@@ -55,6 +54,7 @@ export function disagreement(
 }
 
 function replaceButton(person: Person, fact: Memory, old: Memory): Button[] {
-  const mayReplace = old.personId === person.id || person.role === 'admin';
-  return mayReplace ? [{ label: 'Replace the old fact', verb: 'replace', target: `${fact.id} ${old.id}` }] : [];
+  return mayForget(person, old)
+    ? [{ label: 'Replace the old fact', verb: 'replace', target: `${fact.id} ${old.id}` }]
+    : [];
 }

@@ -1,6 +1,5 @@
 import { Fault } from '../../guard/fault.js';
 import type { Memory } from '../../memory/memory.js';
-import { exportKey } from '../../memory/quotes/quote.js';
 import type { QuoteSource } from '../../memory/quotes/sources.js';
 import { unpackScopes } from '../../store/scopes.js';
 import type { Core } from '../core.js';
@@ -8,8 +7,8 @@ import type { Offer } from '../message.js';
 import { isMember, type Person } from '../people.js';
 import type { Run } from '../run/run.js';
 import { offer } from '../say.js';
-import { mayForget } from './clicks.js';
-import { mayManage, sourceNamed } from './sources.js';
+import { mayForget } from './may-forget.js';
+import { emptyExportOf, mayManage, sourceNamed } from './sources.js';
 import { whoIs } from './who.js';
 
 export type Purged = { readonly quotes: number; readonly memories: number };
@@ -30,14 +29,7 @@ export async function purgeOfSource(core: Core, person: Person, name: string): P
       if (source.kind === 'import')
         return finish(core, person, source, await core.removal.empty(source.seq), () => false);
       const { records } = await core.removal.forgetUpToNow(source.seq, ['*']);
-      const exported = await core.sources.find(exportKey(source.key));
-      return finish(
-        core,
-        person,
-        source,
-        records + (exported ? await core.removal.empty(exported.seq) : 0),
-        isFromThere,
-      );
+      return finish(core, person, source, records + (await emptyExportOf(core, source)), isFromThere);
     },
   };
 }

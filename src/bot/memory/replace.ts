@@ -4,7 +4,8 @@ import type { Core } from '../core.js';
 import type { Offer } from '../message.js';
 import type { Person } from '../people.js';
 import { offer } from '../say.js';
-import { forgetMemory, mayForget, readableMemory, recordChange } from './clicks.js';
+import { forgetMemory, readableMemory, recordChange } from './clicks.js';
+import { mayForget } from './may-forget.js';
 
 /** `target` is the new fact's id and the old one's. */
 export async function clickReplace(core: Core, person: Person, target: string): Promise<Offer> {

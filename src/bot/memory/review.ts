@@ -9,8 +9,9 @@ import type { Core } from '../core.js';
 import type { Offer, Verb } from '../message.js';
 import { isMember, type Person } from '../people.js';
 import { excerpt, offer } from '../say.js';
-import { mayForget, readableMemory, recordChange } from './clicks.js';
+import { readableMemory, recordChange } from './clicks.js';
 import { disagreement, tellAuthors } from './disputes.js';
+import { mayForget } from './may-forget.js';
 import { keep } from './save.js';
 
 export const MAX_REJECTED = 100;

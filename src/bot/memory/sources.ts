@@ -46,12 +46,20 @@ export async function setExcluded(core: Core, admin: Person, name: string, exclu
       scopes: unpackScopes(source.scopes),
     });
   }
-  const exported = await core.sources.find(exportKey(source.key));
-  for (const { seq } of excluded ? [source, ...(exported ? [exported] : [])] : []) await core.removal.empty(seq);
+  if (excluded) {
+    await core.removal.empty(source.seq);
+    await emptyExportOf(core, source);
+  }
   await core.store.emptyJournal();
   return excluded
     ? `${source.name} is excluded, and its quotes are deleted.`
     : `${source.name} is included again. Its history follows shortly.`;
+}
+
+/** Says how many records went. */
+export async function emptyExportOf(core: Core, synced: QuoteSource): Promise<number> {
+  const exported = await core.sources.find(exportKey(synced.key));
+  return exported ? core.removal.empty(exported.seq) : 0;
 }
 
 /** Where a source stands, in a few words. */

@@ -29,14 +29,17 @@ export async function whoIs(core: Core, asker: Person, typed: string, sources: r
     account.startsWith('mail:')
       ? (await core.directory.personAt(account.slice('mail:'.length)))?.id
       : (await core.people.ownersOf([account])).get(account);
-  const matches = new Set(wanted === 'me' ? [asker.id] : []);
-  for (const [account, names] of given ? [[given, []] as const] : matches.size > 0 ? [] : authors) {
-    const owner =
-      given || [...names].some(isNamed) ? ((await ownerOf(account)) ?? (authors.has(account) && account)) : undefined;
-    if (owner) matches.add(owner);
-  }
-  if (!given && wanted !== 'me')
+  const matches = new Set<string>();
+  const add = async (account: string): Promise<void> => {
+    const owner = await ownerOf(account);
+    if (owner || authors.has(account)) matches.add(owner ?? account);
+  };
+  if (wanted === 'me') matches.add(asker.id);
+  else if (given) await add(given);
+  else {
+    for (const [account, names] of authors) if ([...names].some(isNamed)) await add(account);
     for (const person of await core.people.all()) if (isNamed(person.name)) matches.add(person.id);
+  }
 
   const [match, other] = matches;
   // This may be said in a channel, so it gives away no address.

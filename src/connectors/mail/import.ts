@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { Importable, Piece } from '../../memory/quotes/importing.js';
 import type { SourceRecord } from '../../memory/quotes/quote.js';
 import { fingerprintOf, troubleOf } from '../documents/folder.js';
+import { mailboxLine } from './read/header-lines.js';
 import { TOO_LARGE } from './read/limits.js';
 import type { Mail, MailResult } from './read/mail.js';
 import { readMbox } from './read/mbox.js';
@@ -89,11 +90,9 @@ function recordOf(
   const copy = hash('sha256', JSON.stringify(said), 'base64url').slice(0, 22);
   const idOf = (id?: string): string | undefined => (id && /^[!-~]+$/.test(id) ? id.slice(0, MAX_ID) : undefined);
   const ref = idOf(messageId) ?? copy;
-  const recipients = [...to, ...cc]
-    .slice(0, MAX_RECIPIENTS)
-    .map(({ name, address }) => (name && address ? `${name} <${address}>` : name || address));
-  const heading = Object.entries({ Subject: subject, From: from.address, To: recipients.join(', ') }).flatMap(
-    ([field, value]) => (value ? `${field}: ${value}` : []),
+  const recipients = mailboxLine([...to, ...cc].slice(0, MAX_RECIPIENTS));
+  const heading = Object.entries({ Subject: subject, From: from.address, To: recipients }).flatMap(([field, value]) =>
+    value ? `${field}: ${value}` : [],
   );
   return {
     ref,

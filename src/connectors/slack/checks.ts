@@ -29,9 +29,10 @@ export function scopesCheck({ scopes }: Self): Check {
 
 /** Live. It asks for a socket but does not open it, so it takes no event from a running Sayso. */
 export async function checkSlack(settings: SlackSettings, log: Log, adminAddress?: string): Promise<Check[]> {
+  const api = new SlackApi(settings, log);
   let self: Self;
   try {
-    self = await whoAmI(new SlackApi(settings, log));
+    self = await whoAmI(api);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return [{ name: 'Slack bot token', state: 'failing', detail: error.message }];
@@ -51,7 +52,7 @@ export async function checkSlack(settings: SlackSettings, log: Log, adminAddress
     opens
       ? { name: 'Slack app token', state: 'ok', detail: 'It opens a socket.' }
       : { name: 'Slack app token', state: 'failing', detail: `SLACK_APP_TOKEN opens no socket. ${APP_TOKEN_FIX}` },
-    await adminCheck(new SlackApi(settings, log), self, adminAddress),
+    await adminCheck(api, self, adminAddress),
   ];
 }
 

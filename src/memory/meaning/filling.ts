@@ -1,4 +1,5 @@
 import type { Db } from '../../store/schema.js';
+import { storedSetting, storeSetting } from '../../store/settings.js';
 import type { Store } from '../../store/store.js';
 import { type Embedder, packVector } from './vectors.js';
 
@@ -14,8 +15,8 @@ const TABLES = ['memories', 'quotes'] as const;
 export type Batches = { readonly model: string; readonly first: number; readonly last: number };
 
 export async function batchesIn(db: Db): Promise<Batches | undefined> {
-  const row = await db.selectFrom('settings').select('value').where('name', '=', SETTING).executeTakeFirst();
-  return row && JSON.parse(row.value);
+  const value = await storedSetting(db, SETTING);
+  return value === undefined ? undefined : JSON.parse(value);
 }
 
 /** Gives each memory its vector. */
@@ -99,11 +100,7 @@ export class Filling {
       first: before.model === this.embedder.name ? before.first : last,
       last,
     };
-    await tx
-      .updateTable('settings')
-      .set({ value: JSON.stringify(after) })
-      .where('name', '=', SETTING)
-      .execute();
+    await storeSetting(tx, SETTING, JSON.stringify(after));
     return last;
   }
 

@@ -3,6 +3,7 @@ import { Fault } from '../../guard/fault.js';
 import type { Scope } from '../../guard/label.js';
 import type { Db, SourcesTable } from '../../store/schema.js';
 import { packScopes, readableScopes, type Viewer } from '../../store/scopes.js';
+import { storedSetting, storeSetting } from '../../store/settings.js';
 import type { Store } from '../../store/store.js';
 import { MAX_SOURCES } from '../../store/text-index.js';
 import { exportKey, type Forgotten } from './quote.js';
@@ -61,11 +62,7 @@ export class Sources {
         ...(await forgottenForAll(tx)),
         ...Object.fromEntries(accounts.map((account) => [account, until])),
       });
-      await tx
-        .insertInto('settings')
-        .values({ name: SETTING, value })
-        .onConflict((row) => row.column('name').doUpdateSet({ value }))
-        .execute();
+      await storeSetting(tx, SETTING, value);
     });
   }
 
@@ -101,8 +98,7 @@ export class Sources {
 }
 
 async function forgottenForAll(db: Db): Promise<Forgotten> {
-  const row = await db.selectFrom('settings').select('value').where('name', '=', SETTING).executeTakeFirst();
-  return JSON.parse(row?.value ?? '{}');
+  return JSON.parse((await storedSetting(db, SETTING)) ?? '{}');
 }
 
 /** The synced channel of which a source is the export, if there is one. */

@@ -52,14 +52,14 @@ export class MemorySearch {
     if (question.wanted.length === 0) return [];
 
     const attempt = async (lastKnown: boolean): Promise<Hit[]> =>
-      this.#hits(question, await this.scored(question, range, viewer, limit, lastKnown), viewer, limit);
+      this.#hits(question, await this.#scored(question, range, viewer, limit, lastKnown), viewer, limit);
     const hits = await attempt(true);
     const closed = await viewer.unreadable(hits.flatMap(({ memory }) => memory.scopes));
     return closed.length === 0 ? hits : attempt(false);
   }
 
   /** Standing is applied last, so an unverified memory scores exactly half of what it would as a fact. */
-  async scored(
+  async #scored(
     question: Question,
     { memories, quotes }: Range,
     viewer: Viewer,

@@ -27,7 +27,9 @@ const routes = new Hono<Env>()
   .get('/', async (visit) => {
     const { core, person } = visit.var;
     const { q, show, page: number } = queryOf(visit, Query);
-    const { size } = await core.listings.shelfOf(core.directory.viewer(person));
+    const viewer = core.directory.viewer(person);
+    const isFiltered = Boolean(q) || show !== 'all';
+    const size = isFiltered ? 0 : (await core.listings.shelfOf(viewer)).size;
     const quoted = size > 0 && (
       <>
         {' '}
@@ -35,11 +37,7 @@ const routes = new Hono<Env>()
       </>
     );
     const slice = { offset: (number - 1) * PAGE_SIZE, limit: PAGE_SIZE };
-    const { total, memories } = await core.listings.browse(
-      { filter: show, words: q?.trim() },
-      core.directory.viewer(person),
-      slice,
-    );
+    const { total, memories } = await core.listings.browse({ filter: show, words: q?.trim() }, viewer, slice);
     return page(
       visit,
       {
@@ -60,16 +58,15 @@ const routes = new Hono<Env>()
           <Choice label="Show" name="show" chosen={show} options={SHOW} />
           <button type="submit">Search</button>
         </form>
-        {total > 0 || (quoted && !q && show === 'all') ? (
+        {total > 0 || quoted ? (
           <section>
             <p class="muted">
               {total >= MAX_LISTED_HITS && (q || show === 'quotes')
                 ? `The ${q ? 'best' : 'latest'} ${total}`
                 : counted(total, 'memory', 'memories')}
-              {!q && show === 'all' && quoted}
+              {quoted}
             </p>
             <ul class="card rows" hidden={total === 0}>
-              {' '}
               {memories.map((memory) => (
                 <Row
                   title={
@@ -88,7 +85,7 @@ const routes = new Hono<Env>()
               ))}
             </ul>
           </section>
-        ) : q || show !== 'all' ? (
+        ) : isFiltered ? (
           <Empty icon={ICON} title="Nothing matches">
             Try other words, or <a href="/memory">show everything</a>.
           </Empty>

@@ -1,5 +1,6 @@
 import type { Child } from 'hono/jsx';
-import { mayForget, readableMemory } from '../../bot/memory/clicks.js';
+import { readableMemory } from '../../bot/memory/clicks.js';
+import { mayForget } from '../../bot/memory/may-forget.js';
 import { reviewItem } from '../../bot/memory/review.js';
 import { wideningButtons } from '../../bot/memory/saved.js';
 import type { Person } from '../../bot/people.js';

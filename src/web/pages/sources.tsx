@@ -8,11 +8,10 @@ import { goTo } from '../session.js';
 import type { Env, Section } from '../site.js';
 import { counted, figure } from '../ui/format.js';
 import { page } from '../ui/layout.js';
-import { Empty, Hidden, Pager, Pill, Post, Row } from '../ui/parts.js';
+import { Empty, Hidden, Pager, Post, Row, StatePill } from '../ui/parts.js';
 
 const PAGE_SIZE = 50;
 const ICON = 'M12 4l8 4-8 4-8-4zM4 12l8 4 8-4M4 16l8 4 8-4';
-const TONES = { ok: 'good', off: 'plain', warning: 'warn', failing: 'bad' } as const;
 const back = '/sources';
 
 const routes = new Hono<Env>()
@@ -20,16 +19,15 @@ const routes = new Hono<Env>()
     const { core, person } = visit.var;
     const { page: number } = queryOf(visit, z.object({ page: PageNumber }));
     const all = await core.sources.readableBy(core.directory.viewer(person));
-    const waiting = person.role === 'admin' ? await core.meaning?.filling.waiting() : 0;
     const isAdmin = person.role === 'admin';
+    const waiting = isAdmin ? await core.meaning?.filling.waiting() : 0;
     const rows = all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE).map(async (source) => {
-      const { state, words } = progressOf(source);
       const to = `/sources/${source.seq}`;
       return (
         <Row
           title={
             <>
-              <bdi>{source.name}</bdi> <Pill tone={TONES[state]}>{words}</Pill>
+              <bdi>{source.name}</bdi> <StatePill {...progressOf(source)} />
             </>
           }
           note={`${counted(source.count, source.system === 'mail' ? 'mail' : 'message')}, readable by ${await core.directory.describeReaders(unpackScopes(source.scopes))}`}

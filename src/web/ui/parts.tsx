@@ -140,11 +140,15 @@ const STATES: Record<Check['state'], [Tone, string]> = {
   failing: ['bad', 'Failing'],
 };
 
+export const StatePill: FC<{ state: Check['state']; words?: string }> = ({ state, words }) => (
+  <Pill tone={STATES[state][0]}>{words ?? STATES[state][1]}</Pill>
+);
+
 export const Checks: FC<{ checks: readonly Check[] }> = ({ checks }) => (
   <ul class="card rows">
     {checks.map(({ name, state, detail }) => (
       <Row title={name} note={<Sentence text={detail} />}>
-        <Pill tone={STATES[state][0]}>{STATES[state][1]}</Pill>
+        <StatePill state={state} />
       </Row>
     ))}
   </ul>

@@ -10,6 +10,10 @@ export function keyOf(channel: string): string {
   return `slack:${channel}`;
 }
 
+export function channelIdOf({ key }: QuoteSource): string {
+  return key.slice(keyOf('').length);
+}
+
 /** Takes a message out of the quotes, for good. */
 export async function unquote({ core }: Workspace, channel: string, ts: string): Promise<void> {
   const source = await core.sources.find(keyOf(channel));
@@ -36,8 +40,9 @@ export class Following {
       keys.delete(keyOf(channel.id));
     }
     // Slack is asked about each by name before its quotes go.
-    for (const { key, count, synced_at } of known)
-      if (keys.has(key) && (count > 0 || synced_at !== null)) await this.follow(key.slice(keyOf('').length));
+    for (const source of known)
+      if (keys.has(source.key) && (source.count > 0 || source.synced_at !== null))
+        await this.follow(channelIdOf(source));
   }
 
   /** Looks at one channel as it is now. Undefined for one that is not followed. */

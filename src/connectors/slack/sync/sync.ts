@@ -5,7 +5,7 @@ import { Fault } from '../../../guard/fault.js';
 import type { QuoteSource } from '../../../memory/quotes/sources.js';
 import { DAY, HOUR } from '../../../store/clock.js';
 import type { Workspace } from '../workspace.js';
-import { Following, keyOf } from './following.js';
+import { channelIdOf, Following } from './following.js';
 import { LiveChanges } from './live.js';
 import { step } from './pass.js';
 
@@ -75,9 +75,8 @@ export class Sync {
   /** A stretch of each channel in turn, so that the latest of all of them comes first. Says whether there was any. */
   async #round(since: number, signal: AbortSignal): Promise<boolean> {
     const { sources, log } = this.workspace.core;
-    const idOf = ({ key }: QuoteSource): string => key.slice(keyOf('').length);
     const followed = (await sources.syncedFrom('slack')).filter(
-      (source) => !source.excluded && this.#following.readable.has(idOf(source)),
+      (source) => !source.excluded && this.#following.readable.has(channelIdOf(source)),
     );
     this.#state = stateOf(followed);
     const due = followed.filter(
@@ -86,10 +85,10 @@ export class Sync {
     );
     for (const source of due) {
       try {
-        await step(this.workspace, this.#following, source, idOf(source), signal);
+        await step(this.workspace, this.#following, source, channelIdOf(source), signal);
       } catch (error) {
         signal.throwIfAborted();
-        log.warn({ err: error, channel: idOf(source) }, "A channel's history could not be read");
+        log.warn({ err: error, channel: channelIdOf(source) }, "A channel's history could not be read");
         this.#retryAt.set(source.key, performance.now() + RETRY_MS);
         await sources.set(source.seq, { problem: sentenceFor(error) });
       }
