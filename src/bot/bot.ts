@@ -13,6 +13,9 @@ import { meaningConnector } from './memory/meaning.js';
 import { memorySave, memorySearch } from './memory/tools.js';
 import { Outbox } from './outbox.js';
 import { People } from './people.js';
+import type { AddressBook } from './people-find.js';
+import { peopleFind } from './people-find.js';
+import type { SetPhrase } from './run/command.js';
 import type { Engine } from './run/engine.js';
 import { removeTurn } from './run/flags.js';
 import { Runner } from './run/runner.js';
@@ -36,6 +39,8 @@ export class Bot {
   readonly working: Working;
   readonly #doors = new Map<string, Door>();
   readonly #tools = new Map<string, Tool>();
+  readonly #phrases: SetPhrase[] = [];
+  readonly #addressBooks: AddressBook[] = [];
   readonly #connectors: Connector[] = [];
   #sweeper: NodeJS.Timeout | undefined;
 
@@ -51,10 +56,11 @@ export class Bot {
       outbox: new Outbox(store.db, queue, this.#doors, (runId) => drawCard(this.core, runId), scrubber, clock, log),
       doors: this.#doors,
       tools: this.#tools,
+      phrases: this.#phrases,
     };
     this.engine = engine;
     this.working = new Working(this.core, runSeconds);
-    this.connect({ tools: [memorySearch(this.core), memorySave(this.core)] });
+    this.connect({ tools: [memorySearch(this.core), memorySave(this.core), peopleFind(this.#addressBooks)] });
     if (this.core.meaning) this.connect(meaningConnector(this.core.meaning));
   }
 
@@ -62,6 +68,8 @@ export class Bot {
     this.#connectors.push(connector);
     if (connector.door) this.#doors.set(connector.door.name, connector.door);
     if (connector.roster) this.core.directory.rosters.push(connector.roster);
+    if (connector.addressBook) this.#addressBooks.push(connector.addressBook);
+    this.#phrases.push(...(connector.phrases ?? []));
     for (const tool of connector.tools ?? []) this.#tools.set(tool.name, tool);
   }
 
@@ -95,6 +103,7 @@ export class Bot {
     const impatience = setTimeout(() => this.working.shutDown(), GRACE_MS);
     await this.core.queue.stop();
     clearTimeout(impatience);
+    await Promise.allSettled(this.#connectors.map((connector) => connector.release?.()));
   }
 
   async #sweep(): Promise<void> {
@@ -103,6 +112,7 @@ export class Bot {
       await this.core.removal.sweep();
       await lapseCalls(this.core);
       await sweepSignIns(this.core);
+      for (const connector of this.#connectors) await connector.sweep?.();
     } catch (error) {
       this.core.log.error({ err: error }, 'Could not clear away what has lapsed');
     }

@@ -23,6 +23,7 @@ export async function click(core: Core, person: Person, { verb, target, text }: 
   switch (verb) {
     case 'approve':
     case 'always':
+    case 'draft':
     case 'deny':
       await choose(core, person, target, verb, text);
       return undefined;

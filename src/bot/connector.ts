@@ -2,6 +2,8 @@ import type { Handler } from '../store/queue.js';
 import type { Check } from './check.js';
 import type { Roster } from './directory.js';
 import type { Door } from './door.js';
+import type { AddressBook } from './people-find.js';
+import type { SetPhrase } from './run/command.js';
 import type { Tool } from './tool.js';
 
 /** What an outside system adds to Sayso. */
@@ -9,11 +11,18 @@ export type Connector = {
   readonly door?: Door;
   readonly roster?: Roster;
   readonly tools?: readonly Tool[];
+  readonly phrases?: readonly SetPhrase[];
+  readonly addressBook?: AddressBook;
   /** Its own kinds of queued task. */
   readonly tasks?: Readonly<Record<string, Handler>>;
   /** How it is doing, from what it knows already. */
   status?(): Check | Check[];
+  /** Clears away what has lapsed. It is called every hour. */
+  sweep?(): Promise<void>;
   /** Starts to take events. */
   listen?(): Promise<void>;
+  /** Takes no more events. */
   close?(): Promise<void>;
+  /** Lets go of what its tools use, once the last run has ended. */
+  release?(): Promise<void>;
 };

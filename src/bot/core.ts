@@ -9,6 +9,7 @@ import type { Directory } from './directory.js';
 import type { Door } from './door.js';
 import type { Outbox } from './outbox.js';
 import type { People } from './people.js';
+import type { SetPhrase } from './run/command.js';
 import type { Tool } from './tool.js';
 
 /** What the parts of a run share. None of it belongs to any one run. */
@@ -27,4 +28,5 @@ export type Core = Knowledge & {
   readonly outbox: Outbox;
   readonly doors: ReadonlyMap<string, Door>;
   readonly tools: ReadonlyMap<string, Tool>;
+  readonly phrases: readonly SetPhrase[];
 };

@@ -4,6 +4,7 @@ import type { CallsTable } from '../store/schema.js';
 export const VERBS = [
   'approve',
   'always',
+  'draft',
   'deny',
   'extend',
   'revoke',

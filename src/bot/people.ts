@@ -187,6 +187,8 @@ async function merge(tx: Db, from: string, into: string): Promise<void> {
     'memory_history',
     'sign_ins',
     'chat',
+    'mailboxes',
+    'mailbox_readers',
   ] as const) {
     await tx.updateTable(table).set({ person_id: into }).where('person_id', '=', from).execute();
   }

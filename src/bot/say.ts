@@ -23,3 +23,8 @@ export function excerpt(text: string, length = 80): string {
   // Cut between words, since half of a URL would read as another address.
   return `“${characters.slice(0, length).join('').replace(/ \S*$/, '')}…”`;
 }
+
+/** Markdown that shows a text as it is, on one line. */
+export function literal(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/[\\`*_~[\]<>&#|]|^[-+]|(?<=^\d+)[.)]/g, '\\$&');
+}

@@ -1,10 +1,37 @@
+import { Fault } from '../guard/fault.js';
+import type { Phrase } from '../guard/outgoing/check.js';
 import type { Core } from './core.js';
+import type { Address } from './door.js';
 import type { Message } from './message.js';
+import type { Person } from './people.js';
+import { notice } from './say.js';
 
-/** Tells a person something in private, through the first door that knows them. */
-export async function tell(core: Core, personId: string, message: Message): Promise<void> {
+/** Where a person is told things in private: at the first door that knows them. */
+export async function privateAddress(core: Core, personId: string): Promise<Address | undefined> {
   for (const door of core.doors.values()) {
     const to = await door.reach?.(personId);
-    if (to) return core.store.transaction((tx) => core.outbox.send(tx, { thread: `told:${personId}`, to }, message));
+    if (to) return to;
   }
+  return undefined;
+}
+
+export async function tell(core: Core, personId: string, message: Message): Promise<void> {
+  const to = await privateAddress(core, personId);
+  if (to) await core.store.transaction((tx) => core.outbox.send(tx, { thread: `told:${personId}`, to }, message));
+}
+
+/** Tells a person what came of something slow that they began, once it ends. It never rejects. */
+export async function tellOutcome(
+  core: Core,
+  { id }: Person,
+  outcome: Promise<Phrase | readonly Phrase[]>,
+): Promise<void> {
+  const line = await outcome.catch((error: unknown) => {
+    if (error instanceof Fault) return `That did not work. ${error.message}`;
+    core.log.warn({ err: error }, 'Something that a person began did not end');
+    return 'That was cut short. Try it again.';
+  });
+  await tell(core, id, notice(core.scrubber, line)).catch((error: unknown) =>
+    core.log.error({ err: error }, 'An outcome could not be told'),
+  );
 }

@@ -2,6 +2,7 @@ import type { ZodType } from 'zod';
 import type { Incoming } from '../guard/content.js';
 import type { Checked } from '../guard/outgoing/check.js';
 import type { Plan } from '../guard/plan.js';
+import type { Person } from './people.js';
 import type { Run } from './run/run.js';
 
 export type Call = {
@@ -30,6 +31,10 @@ export interface Tool<Args = unknown> {
   readonly input: ZodType<Args>;
   /** The argument that holds Markdown for other people to read. */
   readonly outgoing?: string;
+  /** A tool with the same arguments that only saves a draft. A card offers it beside this one. */
+  readonly draftedBy?: string;
+  /** Whether it is of any use to this person. It only spares the model a choice: the tool must still check their rights. */
+  readonly isFor?: (person: Person) => Promise<boolean>;
   /** Changes nothing. A tool without a plan is irreversible, and returns outside content. */
   plan?(args: Args, run: Run): Promise<Plan>;
   execute(args: Args, call: Call): Promise<Incoming[]>;

@@ -8,6 +8,12 @@ export const NO_SLACK: Check = {
   detail: 'Not connected. Run `sayso setup` to create the Slack app.',
 };
 
+export const NO_MAILBOX: Check = {
+  name: 'Mail',
+  state: 'off',
+  detail: 'No mailbox is connected. Connect one on the Mail page, or run `sayso mailbox add`.',
+};
+
 export const ADMIN_HAS_LEFT = 'The first admin has been deactivated. Set SAYSO_ADMIN to your own mail address.';
 
 export function printChecks(checks: readonly Check[]): string {

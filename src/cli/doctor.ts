@@ -3,17 +3,28 @@ import { join } from 'node:path';
 import type { Check } from '../bot/check.js';
 import { isMember } from '../bot/people.js';
 import { workload, workloadCheck } from '../bot/workload.js';
+import { proveMailboxes } from '../connectors/mail/boxes/prove.js';
 import { Fault } from '../guard/fault.js';
-import { ADMIN_HAS_LEFT, allPass, printChecks } from './checks.js';
+import { KEY_FILE } from '../store/vault.js';
+import { ADMIN_HAS_LEFT, allPass, NO_MAILBOX, printChecks } from './checks.js';
 import { readEnvironment, SETTINGS_FILE } from './environment.js';
 import { embeddingChecks, modelChecks, NO_LOG, slackChecks } from './live-checks.js';
 import { pageUrlOf, readSettings, type Settings } from './settings.js';
-import { wire } from './wire.js';
+import { offline, wire } from './wire.js';
 
 const PAGE_TIMEOUT_MS = 5_000;
 
 /** Each goes on whatever became of those before it. */
-const EXAMINATIONS = [privacyChecks, dataChecks, modelChecks, embeddingChecks, slackChecks, pageChecks, oidcChecks];
+const EXAMINATIONS = [
+  privacyChecks,
+  dataChecks,
+  modelChecks,
+  embeddingChecks,
+  slackChecks,
+  mailChecks,
+  pageChecks,
+  oidcChecks,
+];
 
 /** Checks everything live. Says whether nothing is failing. */
 export async function doctor(variables: NodeJS.ProcessEnv): Promise<boolean> {
@@ -35,7 +46,7 @@ export async function doctor(variables: NodeJS.ProcessEnv): Promise<boolean> {
 async function privacyChecks({ home }: Settings): Promise<Check[]> {
   const isOpen = (path: string): boolean =>
     process.platform !== 'win32' && existsSync(path) && (statSync(path).mode & 0o077) !== 0;
-  const open = isOpen(home) ? [SETTINGS_FILE, 'sayso.db'].map((file) => join(home, file)).filter(isOpen) : [];
+  const open = isOpen(home) ? [SETTINGS_FILE, 'sayso.db', KEY_FILE].map((file) => join(home, file)).filter(isOpen) : [];
   return open.map((path) => ({
     name: 'Privacy',
     state: 'failing',
@@ -47,7 +58,7 @@ async function dataChecks(settings: Settings): Promise<Check[]> {
   try {
     // Looking must change nothing, and a new SAYSO_ADMIN would hand the terminal's memories to that person.
     const { bot, close } = await wire(
-      { ...settings, model: undefined, slack: undefined, adminAddress: undefined },
+      { ...offline(settings), adminAddress: undefined },
       { worker: 'doctor', log: NO_LOG },
     );
     const [load, admin] = await Promise.all([workload(bot.core), bot.core.people.firstAdmin()]).finally(close);
@@ -64,6 +75,19 @@ async function dataChecks(settings: Settings): Promise<Check[]> {
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return [{ name: 'Database', state: 'failing', detail: error.message }];
+  }
+}
+
+async function mailChecks(settings: Settings): Promise<Check[]> {
+  // A database that does not open has been named already.
+  const sayso = await wire({ ...offline(settings), adminAddress: undefined }, { worker: 'doctor', log: NO_LOG }).catch(
+    () => undefined,
+  );
+  try {
+    const checks = await proveMailboxes(settings.mail.mailbox, sayso?.mail.office);
+    return checks.length > 0 ? checks : [NO_MAILBOX];
+  } finally {
+    await sayso?.close();
   }
 }
 

@@ -3,15 +3,14 @@ import { LINK_MINUTES, signInLink } from '../bot/sign-ins.js';
 import { Fault } from '../guard/fault.js';
 import { ADMIN_HAS_LEFT } from './checks.js';
 import type { Settings } from './settings.js';
-import { wire } from './wire.js';
+import { offline, wire } from './wire.js';
 
 /** Prints the link alone on standard output, so that it can be piped. */
 export async function login(settings: Settings, address?: string): Promise<void> {
   // The first admin must be able to get in while Slack is down.
-  const { bot, close } = await wire(
-    { ...settings, model: undefined, slack: address ? settings.slack : undefined },
-    { worker: 'login' },
-  );
+  const { bot, close } = await wire(address ? { ...settings, model: undefined } : offline(settings), {
+    worker: 'login',
+  });
   try {
     const { core } = bot;
     const person = await (address ? core.directory.personAt(address.trim().toLowerCase()) : core.people.firstAdmin());

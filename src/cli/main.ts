@@ -4,6 +4,7 @@ import { Fault } from '../guard/fault.js';
 import { readEnvironment } from './environment.js';
 import type { ImportOptions } from './import/import.js';
 import type { ShowOptions } from './mail-show.js';
+import { addMailboxCommands } from './mailbox/commands.js';
 import type { ForgetOptions } from './memory/manage.js';
 import type { SearchOptions } from './memory/search.js';
 import { PACKAGE } from './package.js';
@@ -23,7 +24,7 @@ program
 
 program
   .command('setup')
-  .description('connect a model and Slack, and save what is seen to work')
+  .description('connect a model, Slack and a mailbox, and save what is seen to work')
   .option('-y, --yes', 'ask nothing: take the settings from these options and the environment')
   .option('--model <provider:name>', 'as SAYSO_MODEL; give its key in SAYSO_MODEL_KEY')
   .option('--model-url <url>', 'as SAYSO_MODEL_URL')
@@ -108,6 +109,8 @@ memory
       options,
     ),
   );
+
+addMailboxCommands(program, settings);
 
 program
   .command('mail')

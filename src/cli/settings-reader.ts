@@ -1,6 +1,5 @@
+import { isLoopback } from '../guard/loopback.js';
 import type { Environment } from './environment.js';
-
-const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
 
 /** Reads one setting at a time, and notes what is wrong with it. */
 export class Reader {
@@ -40,7 +39,7 @@ export class Reader {
   /** An address that credentials travel to. */
   secureUrl(name: string, example: string): string | undefined {
     const url = this.url(name, ['http:', 'https:'], example);
-    if (!url || new URL(url).protocol === 'https:' || LOOPBACK.test(new URL(url).hostname)) return url;
+    if (!url || new URL(url).protocol === 'https:' || isLoopback(new URL(url).hostname)) return url;
     return this.problem(`${name} must use https, since credentials travel to it. Plain http is for this machine only.`);
   }
 }

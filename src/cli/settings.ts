@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import type { MailSettings } from '../connectors/mail/office.js';
 import type { SlackSettings } from '../connectors/slack/api.js';
 import { Fault } from '../guard/fault.js';
 import type { Location } from '../store/store.js';
 import type { OidcSettings } from '../web/sign-in/oidc.js';
 import type { Environment } from './environment.js';
+import { readMailSettings } from './mail-settings.js';
 import { Reader } from './settings-reader.js';
 
 const PROVIDERS = {
@@ -38,6 +40,9 @@ export type Settings = {
   readonly dailyTokens: number;
   readonly runSeconds: number;
   readonly slack?: SlackSettings;
+  readonly mail: MailSettings;
+  /** Seals stored secrets, in place of the key file in the data folder. */
+  readonly vaultKey?: string;
   /** Every credential among the settings, for the scrubber. */
   readonly secrets: readonly string[];
 };
@@ -52,6 +57,10 @@ export function readSettings({ home, values }: Environment): Settings {
   if (embeddings?.provider === 'anthropic')
     read.problem('Anthropic has no embedding model. Set SAYSO_EMBEDDINGS to openai:NAME or compatible:NAME.');
   const slack = readSlack(read);
+  const mail = readMailSettings(read);
+  const vaultKey = read.text('SAYSO_VAULT_KEY');
+  if (vaultKey && vaultKey.length < 32)
+    read.problem('SAYSO_VAULT_KEY must have at least 32 random characters. `openssl rand -hex 32` makes one.');
   const passwords = [databaseUrl, model?.url, embeddings?.url].flatMap((url) => (url ? [new URL(url).password] : []));
   const keys = [
     'SAYSO_MODEL_KEY',
@@ -62,6 +71,7 @@ export function readSettings({ home, values }: Environment): Settings {
     'SLACK_BOT_TOKEN',
     'SLACK_APP_TOKEN',
     'SAYSO_OIDC_CLIENT_SECRET',
+    'SAYSO_VAULT_KEY',
   ];
   const settings: Settings = {
     home,
@@ -70,12 +80,15 @@ export function readSettings({ home, values }: Environment): Settings {
     url: readPageUrl(read),
     oidc: readOidc(read),
     database: databaseUrl ? { url: databaseUrl } : { file: join(home, 'sayso.db') },
-    adminAddress: read.address('SAYSO_ADMIN'),
+    // Without Slack, the mailbox's owner is the one person whom Sayso knows.
+    adminAddress: read.address('SAYSO_ADMIN') ?? (slack ? undefined : mail.mailbox?.owner),
     model,
     embeddings,
     dailyTokens: read.number('SAYSO_DAILY_TOKENS', 1, 1e12) ?? 2_000_000,
     runSeconds: read.number('SAYSO_RUN_SECONDS', 1, 3_600) ?? 180,
     slack,
+    mail,
+    vaultKey,
     secrets: [...keys.map((name) => read.text(name) ?? ''), ...passwords, ...passwords.map(percentDecoded)].filter(
       Boolean,
     ),

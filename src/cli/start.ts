@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import type { Bot } from '../bot/bot.js';
 import type { Check } from '../bot/check.js';
+import type { Person } from '../bot/people.js';
 import { isMember } from '../bot/people.js';
 import { LINK_MINUTES, signInLink } from '../bot/sign-ins.js';
 import { chatDoor } from '../web/chat/door.js';
 import { serveWeb } from '../web/server.js';
 import type { Site } from '../web/site.js';
-import { NO_SLACK, printChecks } from './checks.js';
+import { NO_MAILBOX, NO_SLACK, printChecks } from './checks.js';
 import { PACKAGE } from './package.js';
 import type { Settings } from './settings.js';
 import { SERVER, type Wiring, wire } from './wire.js';
@@ -22,15 +23,16 @@ export async function launch(settings: Settings, wiring: Omit<Wiring, 'worker'> 
     for (const closer of closers) await closer();
   };
   try {
-    const { bot, close: closeBot } = await wire({ ...settings, port: web.port }, { ...wiring, worker: SERVER });
+    const { bot, mail, close: closeBot } = await wire({ ...settings, port: web.port }, { ...wiring, worker: SERVER });
     closers.push(closeBot);
     bot.connect({ door: chatDoor(bot.core) });
     await bot.serve();
     const site = {
       bot,
+      mail,
       version: PACKAGE.version,
       oidc: settings.oidc,
-      connections: () => connectionsOf(bot, settings),
+      connections: async (person: Person) => connectionsOf(bot, settings, await mail.checksFor(person)),
     };
     web.open(site);
     return { site, close };
@@ -40,13 +42,13 @@ export async function launch(settings: Settings, wiring: Omit<Wiring, 'worker'> 
   }
 }
 
-function connectionsOf(bot: Bot, { slack, database }: Settings): Check[] {
+function connectionsOf(bot: Bot, { slack, database }: Settings, mailboxes: readonly Check[]): Check[] {
   const data: Check = {
     name: 'Database',
     state: 'ok',
     detail: 'file' in database ? 'SQLite, in the data folder.' : 'Postgres.',
   };
-  return [...bot.statuses(), ...(slack ? [] : [NO_SLACK]), data];
+  return [...bot.statuses(), ...(slack ? [] : [NO_SLACK]), ...(mailboxes.length > 0 ? mailboxes : [NO_MAILBOX]), data];
 }
 
 /** Runs until it is told to stop. */
@@ -57,11 +59,13 @@ export async function start(settings: Settings): Promise<void> {
     const { core } = site.bot;
     const admin = await core.people.firstAdmin();
     // What is printed may end up in a log, so a link is printed only while there is no other way in.
-    const needsLink = isMember(admin) && (!admin.signedInAt || !(settings.model || settings.slack));
+    const needsLink =
+      isMember(admin) &&
+      (!admin.signedInAt || !(settings.model || settings.slack || (await site.mail.checksFor(admin)).length > 0));
     const wayIn = needsLink
       ? `Sign in with this link, which works once, for ${LINK_MINUTES} minutes (\`sayso login\` gives another):\n\n  ${await signInLink(core, admin, 'terminal')}`
       : 'For a sign-in link, run `sayso login`.';
-    console.log(`Sayso is running at ${core.pageUrl}\n\n${printChecks(site.connections())}\n\n${wayIn}\n`);
+    console.log(`Sayso is running at ${core.pageUrl}\n\n${printChecks(await site.connections(admin))}\n\n${wayIn}\n`);
     await stopped;
   } finally {
     await close();

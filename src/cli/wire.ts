@@ -1,16 +1,19 @@
 import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { Bot } from '../bot/bot.js';
+import { MailService } from '../connectors/mail/mail.js';
 import { Fault } from '../guard/fault.js';
 import { createScrubber } from '../guard/secrets.js';
 import type { Clock } from '../store/clock.js';
 import type { Log } from '../store/log.js';
 import { Store } from '../store/store.js';
 import { TableQueue } from '../store/table-queue.js';
+import { KEY_FILE, Vault } from '../store/vault.js';
 import { createEmbedder, createEngine } from './engine.js';
 import { createLog } from './log.js';
 import { pageUrlOf, type Settings } from './settings.js';
 
-export type Sayso = { readonly bot: Bot; close(): Promise<void> };
+export type Sayso = { readonly bot: Bot; readonly mail: MailService; close(): Promise<void> };
 
 /** `worker` names this process's share of the queue, so that a command can work beside the server. */
 export type Wiring = { readonly worker: string; readonly clock?: Clock; readonly log?: Log };
@@ -37,13 +40,20 @@ export async function wire(settings: Settings, { worker, clock = Date.now, ...wi
       pageUrl: pageUrlOf(settings),
     });
     await bot.core.people.firstAdmin(settings.adminAddress);
+    const mail = new MailService(bot, settings.mail, new Vault(join(settings.home, KEY_FILE), settings.vaultKey));
     if (settings.slack)
-      bot.connect(await (await import('../connectors/slack/slack.js')).connectSlack(bot, settings.slack));
-    return { bot, close: () => bot.stop().finally(() => store.close()) };
+      bot.connect(await (await import('../connectors/slack/slack.js')).connectSlack(bot, settings.slack, mail));
+    bot.connect(await mail.connector());
+    return { bot, mail, close: () => bot.stop().finally(() => store.close()) };
   } catch (error) {
     await store.close();
     throw error;
   }
+}
+
+/** For a command that needs no model and no Slack. The mailbox in the settings is left out too, since Slack may have to name its owner. */
+export function offline(settings: Settings): Settings {
+  return { ...settings, model: undefined, slack: undefined, mail: { ...settings.mail, mailbox: undefined } };
 }
 
 async function openStore({ home, database }: Settings, log: Log): Promise<Store> {

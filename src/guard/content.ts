@@ -23,6 +23,8 @@ export type Incoming = {
   readonly links?: readonly Link[];
   /** Set when the text is a memory, so that the answer can list it as a source. */
   readonly memoryId?: string;
+  /** Found in a part that was left out of the text, such as a mail's hidden markup. */
+  readonly signs?: readonly Sign[];
 };
 
 declare const admitted: unique symbol;
@@ -58,7 +60,12 @@ export function admit(incoming: Incoming, fallback: Label, scrubber: Scrubber): 
     signs:
       label.origin === 'ours' || label.origin === 'model'
         ? []
-        : findSigns(`${label.author.name}\n${incoming.title ?? ''}\n${raw}`),
+        : [
+            ...new Set([
+              ...findSigns(`${label.author.name}\n${incoming.title ?? ''}\n${raw}`),
+              ...(incoming.signs ?? []),
+            ]),
+          ],
     scrubbed,
   };
   return content as Content;

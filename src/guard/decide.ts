@@ -14,7 +14,7 @@ export type Case = {
   readonly args: unknown;
   readonly plan: Plan;
   readonly reading: Reading;
-  /** Those of `reading.carried` that someone at a destination may not read. */
+  /** Those of `reading.carried` and `plan.carries` that someone at a destination may not read. */
   readonly unreadable: readonly Scope[];
   /** The conversation holds a flag that nobody has trusted. */
   readonly flagged: boolean;

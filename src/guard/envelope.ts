@@ -19,8 +19,10 @@ export function createFramer(asker: Asker): (content: Content) => string {
   return (content) => {
     const { id, label, text, title, signs } = content;
     const author = JSON.stringify(label.author.name);
+    // What an absent asker wrote, such as a mail, marks the run. It is still the request that the model is to serve.
+    if (label.origin === 'typed' && label.author.personId === asker.id)
+      return `${marker('FROM', 'the asker')}\n${text}`;
     if (!marks(label, asker)) {
-      if (label.origin === 'typed') return `${marker('FROM', 'the asker')}\n${text}`;
       if (label.origin === 'ours') return `${marker('NOTE', 'from Sayso')}\n${text}`;
       if (label.origin === 'job') return `${marker('FROM', "the asker's job")}\n${text}`;
       if (label.origin === 'fact') return `${marker('FACT', `from ${author}${title ? `, ${title}` : ''}`)}\n${text}`;

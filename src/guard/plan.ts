@@ -1,4 +1,5 @@
 import type { Destination, Trace } from './destination.js';
+import type { Scope } from './label.js';
 
 export type Effect = 'read' | 'write' | 'irreversible';
 
@@ -17,6 +18,10 @@ export type Plan = {
   /** A write that reaches nobody. */
   readonly staysAs?: 'memory' | 'draft';
   readonly inReplyTo?: string;
+  /** The scopes of what goes along although the run may not have read it, such as a forwarded mail. */
+  readonly carries?: readonly Scope[];
+  /** What the arguments alone do not show, in sentences for the card. */
+  readonly remarks?: readonly string[];
   /** The call creates standing powers, so each one needs its own click. */
   readonly neverGranted?: boolean;
 };

@@ -1,7 +1,12 @@
 import { isWorkspace, type Scope } from './label.js';
 
 /** An account is `system:id`, such as `slack:U123`. Guests, Slack Connect users and strangers are no members. */
-export type Reader = { readonly account: string; readonly member: boolean };
+export type Reader = {
+  readonly account: string;
+  readonly member: boolean;
+  /** A second account that is reached along with the first: the mail address at which a person is written to. */
+  readonly alias?: string;
+};
 
 export type Audience = {
   readonly readers: readonly Reader[];
@@ -17,5 +22,7 @@ export function allMayRead(audience: Audience | undefined, scope: Scope, holders
   if (scope === 'anyone') return true;
   if (!audience || (audience.readers.length === 0 && !audience.open)) return false;
   if (isWorkspace(scope)) return audience.readers.every((reader) => reader.member);
-  return !audience.open && audience.readers.every((reader) => holders?.has(reader.account) === true);
+  const holds = ({ account, alias = account }: Reader): boolean =>
+    Boolean(holders?.has(account) || holders?.has(alias));
+  return !audience.open && audience.readers.every(holds);
 }

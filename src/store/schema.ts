@@ -1,9 +1,6 @@
 import type { Generated, Kysely } from 'kysely';
-
-// One schema serves SQLite and Postgres: times are milliseconds since 1970, flags are 0 or 1, and JSON is text.
-type Time = number;
-type Bit = 0 | 1;
-type Json = string;
+import type { Bit, Json, Time } from './columns.js';
+import type { MailSchema } from './mail-schema.js';
 
 export type PeopleTable = {
   id: string;
@@ -114,6 +111,7 @@ export type FlagsTable = {
   created_at: Time;
 };
 
+/** `person_id` may be a mailbox's id, for what its triage has spent. */
 export type UsageTable = { person_id: string; day: number; tokens: number };
 
 export type OutboxTable = {
@@ -180,11 +178,11 @@ export type MemoriesTable = Indexed & {
   replaced_by: string | null;
 };
 
-/** A channel or an imported file. All of its quotes have the same readers. */
+/** A channel, a mailbox or an imported file. The same people may recall all of its quotes. */
 export type SourcesTable = {
   seq: Generated<number>;
   key: string;
-  kind: 'sync' | 'import';
+  kind: 'sync' | 'import' | 'mailbox';
   system: string;
   name: string;
   scopes: string;
@@ -218,6 +216,8 @@ export type QuotesTable = Indexed & {
   account: string;
   text: string;
   url: string | null;
+  /** Set where its label is wider than its source's: a mail may also be repeated to those who are on it. */
+  scope: string | null;
   forgotten_at: Time | null;
 };
 
@@ -231,7 +231,7 @@ export type MemoryHistoryTable = {
   undo: Json | null;
 };
 
-export type Schema = {
+export type Schema = MailSchema & {
   people: PeopleTable;
   identities: IdentitiesTable;
   sign_ins: SignInsTable;

@@ -20,6 +20,7 @@ const Click = z.object({
 const OUTCOMES: Partial<Record<Verb, string>> = {
   approve: 'Approved. The outcome follows where you asked.',
   always: 'Approved, and always allowed from now on. The outcome follows where you asked.',
+  draft: 'It will be saved as a draft, and not sent. The outcome follows where you asked.',
   deny: 'Denied.',
   revoke: 'Revoked.',
 };

@@ -4,14 +4,16 @@ import type { Check } from '../bot/check.js';
 import type { Core } from '../bot/core.js';
 import type { Person } from '../bot/people.js';
 import type { Session } from '../bot/sign-ins.js';
+import type { MailService } from '../connectors/mail/mail.js';
 import type { OidcSettings } from './sign-in/oidc.js';
 
 export type Site = {
   readonly bot: Bot;
+  readonly mail: MailService;
   readonly version: string;
   readonly oidc?: OidcSettings;
   /** Each part that could be connected, whether or not it is. */
-  connections(): Check[];
+  connections(person: Person): Promise<Check[]>;
 };
 
 /** `person` and `session` are set on every route that stands behind the sign-in. */

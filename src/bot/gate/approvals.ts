@@ -12,7 +12,7 @@ import { offer } from '../say.js';
 import { getCall, HOLD_HOURS, heldCallsOf, moveCall, type Prepared, type StoredCall } from './calls.js';
 import { cardItem } from './card.js';
 
-export type Choice = 'approve' | 'always' | 'deny';
+export type Choice = 'approve' | 'always' | 'draft' | 'deny';
 
 /** A call that still waits for this person. */
 export async function heldCall(core: Core, person: Person, id: string): Promise<{ call: StoredCall; item: CardItem }> {
@@ -33,23 +33,26 @@ export async function choose(
 ): Promise<void> {
   const { call, item } = await heldCall(core, person, id);
   if (choice === 'always' && !isGrantable(call.plan)) throw new Fault('This kind of call needs a click each time.');
+  const tool = choice === 'draft' ? call.hold?.draftedBy : call.tool;
+  if (!tool) throw new Fault('This kind of call cannot be saved as a draft.');
   const edited = editedText === undefined ? undefined : withText(core, call, item, editedText);
+  const { args, plan, text } = edited ?? call;
+  const chosen: Prepared = { args, plan, text, insteadOf: choice === 'draft' ? call.tool : undefined };
   await core.store.transaction(async (tx) => {
     const state = choice === 'deny' ? 'denied' : 'approved';
     if (!(await moveCall(tx, id, 'held', state))) throw new Fault('This has been decided already.');
-    if (edited)
-      await tx
-        .updateTable('calls')
-        .set({ call: JSON.stringify(edited) })
-        .where('id', '=', id)
-        .execute();
+    await tx
+      .updateTable('calls')
+      .set({ tool, call: JSON.stringify(chosen) })
+      .where('id', '=', id)
+      .execute();
     const { thread } = await tx
       .selectFrom('runs')
       .select('thread')
       .where('id', '=', call.runId)
       .executeTakeFirstOrThrow();
     const reason = edited ? 'Its asker edited it and clicked.' : 'Its asker clicked.';
-    await core.audit.record(tx, { personId: person.id, runId: call.runId, subject: call.tool, verdict: state, reason });
+    await core.audit.record(tx, { personId: person.id, runId: call.runId, subject: tool, verdict: state, reason });
     await queueRun(core, tx, clickKey(id), thread, { kind: 'click', callId: id, always: choice === 'always' });
     await core.outbox.redrawCard(tx, call.runId);
   });

@@ -14,12 +14,19 @@ export const HOLD_HOURS = 72;
 export type CallState = CallsTable['state'];
 
 /** A call in full: valid arguments, their plan, and the outgoing text already checked. */
-export type Prepared = { readonly args: unknown; readonly plan: Plan; readonly text?: Checked };
+export type Prepared = {
+  readonly args: unknown;
+  readonly plan: Plan;
+  readonly text?: Checked;
+  /** The tool that the model called, when its asker chose a draft in its place. */
+  readonly insteadOf?: string;
+};
 
 /** What was true when a call was held, which is what its asker is shown and approves. */
 export type Hold = {
   readonly title: string;
   readonly outgoing?: string;
+  readonly draftedBy?: string;
   readonly lines: readonly string[];
   readonly traces: readonly Trace[];
   /** What the run had read besides the asker's words, and everyone at the destination could read as well. */

@@ -10,6 +10,7 @@ import type { Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
 import { type CallState, callsOf, HOLD_HOURS, type Hold, type StoredCall } from './calls.js';
 import { GRANT_TERMS, grantIdFor, grantsOf } from './grants.js';
+import { carriedBy } from './judge.js';
 
 const MAX_FLAGS_SHOWN = 3;
 
@@ -40,17 +41,19 @@ export async function describeHold(core: Core, run: Run, tool: Tool, facts: Case
       `Goes to ${name}, ${from ? `traced from ${from}` : 'which the model chose'}. ${caution ?? ''}`.trim(),
     ),
     ...(recipients.length === 0 ? ['This tool does not say who receives it.'] : []),
+    ...(facts.plan.remarks ?? []),
     ...(exposed.length > 0 ? [`I read this, which they could not otherwise see: ${exposed.join('; ')}.`] : []),
   ];
   return {
     title: tool.title,
     outgoing: tool.outgoing,
+    draftedBy: tool.draftedBy,
     lines: lines.map((line) => core.scrubber.scrub(stripInvisible(line))),
     traces: recipients.flatMap(({ kind, id, from }): Trace[] =>
       from && from !== 'a grant' ? [{ kind, id, from }] : [],
     ),
-    scopes: [...run.reading.scopes, run.seat.place.scope],
-    harmless: facts.reading.carried.filter((scope) => !facts.unreadable.includes(scope)),
+    scopes: [...run.reading.scopes, ...(facts.plan.carries ?? []), run.seat.place.scope],
+    harmless: carriedBy(run, facts.plan).filter((scope) => !facts.unreadable.includes(scope)),
   };
 }
 
@@ -73,11 +76,13 @@ export function cardItem(call: StoredCall, hold: Hold, now: number, granted = fa
   const choices: Button[] = [
     { label: 'Approve', verb: 'approve', target: id },
     ...(isGrantable(call.plan) ? [{ label: 'Always allow', verb: 'always', target: id } as const] : []),
+    ...(hold.draftedBy ? [{ label: 'Save as draft', verb: 'draft', target: id } as const] : []),
     { label: 'Deny', verb: 'deny', target: id },
   ];
   const grant = granted ? ` ${GRANT_TERMS}` : '';
   const revoke: Button[] = granted ? [{ label: 'Revoke', verb: 'revoke', target: grantIdFor(id) }] : [];
-  const outcome = call.outcome ?? OUTCOMES[state];
+  const outcome =
+    call.outcome ?? (state === 'done' && call.insteadOf ? 'Saved as a draft. Nothing was sent.' : OUTCOMES[state]);
   return {
     id,
     title: hold.title,

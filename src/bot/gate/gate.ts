@@ -28,8 +28,12 @@ const WAITING = 'That is not done yet. It waits for approval on a card.';
 export const DONE_BEFORE = 'This exact call has been made already. It was not made again.';
 
 /** A guest gets no tools. */
-export function toolboxFor(core: Core, run: Run, signal: AbortSignal): Toolbox {
-  const tools = isMember(run.person) ? [...core.tools.values()] : [];
+export async function toolboxFor(core: Core, run: Run, signal: AbortSignal): Promise<Toolbox> {
+  const all = isMember(run.person) ? [...core.tools.values()] : [];
+  const useless = new Set<Tool['isFor']>();
+  for (const isFor of new Set(all.flatMap(({ isFor }) => isFor ?? [])))
+    if (!(await isFor(run.person))) useless.add(isFor);
+  const tools = all.filter(({ isFor }) => !useless.has(isFor));
   const call = async (request: ModelCall): Promise<void> => {
     const result = await pass(
       core,
@@ -135,6 +139,6 @@ async function act(core: Core, run: Run, tool: Tool, call: Prepared, signal: Abo
     run.notes.add(`${outcome.state === 'failed' ? 'Not done: ' : ''}${tool.title}. ${outcome.reason}`);
     return [toolError(outcome.reason)];
   }
-  if (call.plan.staysAs !== 'memory') run.notes.add(`Done: ${tool.title}.`);
+  if (!call.plan.staysAs) run.notes.add(`Done: ${tool.title}.`);
   return outcome.result;
 }

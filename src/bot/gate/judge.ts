@@ -1,10 +1,24 @@
 import { type Case, decide, type Verdict } from '../../guard/decide.js';
+import type { Scope } from '../../guard/label.js';
 import { joinScopes } from '../../guard/label.js';
+import type { Plan } from '../../guard/plan.js';
 import type { Core } from '../core.js';
 import type { Run } from '../run/run.js';
 import type { Prepared } from './calls.js';
 import { grantsOf } from './grants.js';
 import { reportModeUntil } from './report-mode.js';
+
+/** The scopes of all that a call could take to its destination, besides the asker's own words. */
+export function carriedBy(run: Run, plan: Plan): Scope[] {
+  return joinScopes(run.reading.carried, plan.carries ?? []);
+}
+
+/** Those of them that somebody at a destination may not read. With none declared, nobody can say who will read them. */
+export async function unreadableAtAny({ directory }: Core, run: Run, plan: Plan): Promise<Scope[]> {
+  const carried = carriedBy(run, plan);
+  if (plan.destinations.length === 0) return carried;
+  return joinScopes(...(await Promise.all(plan.destinations.map((to) => directory.unreadableAt(to, carried)))));
+}
 
 /** Gathers the facts as they are now, and has the guard decide on them. */
 export async function judge(
@@ -14,14 +28,12 @@ export async function judge(
   { args, plan }: Prepared,
 ): Promise<{ facts: Case; verdict: Verdict }> {
   const { reading } = run;
-  const unreadable = await Promise.all(plan.destinations.map((to) => core.directory.unreadableAt(to, reading.carried)));
   const facts: Case = {
     tool,
     args,
     plan,
     reading,
-    // With no destination declared, nobody can say who will read it.
-    unreadable: plan.destinations.length > 0 ? joinScopes(...unreadable) : reading.carried,
+    unreadable: await unreadableAtAny(core, run, plan),
     flagged: run.flagged,
     grants: await grantsOf(core, run.person.id),
     fetched: run.fetched,
@@ -43,6 +55,11 @@ export function recordVerdict(core: Core, run: Run, tool: string, verdict: Verdi
     reason: verdict.reason,
     detail: { args: call?.args, destinations: call?.plan.destinations.map(({ name }) => name), marked },
     // The name of a private channel is private too.
-    scopes: [...scopes, run.seat.place.scope, ...(call?.plan.destinations.flatMap(({ scope }) => scope ?? []) ?? [])],
+    scopes: [
+      ...scopes,
+      run.seat.place.scope,
+      ...(call?.plan.carries ?? []),
+      ...(call?.plan.destinations.flatMap(({ scope }) => scope ?? []) ?? []),
+    ],
   });
 }

@@ -56,16 +56,19 @@ export async function resumeCall(
 
   const calls = (await callsOf(db, clicked.runId)).filter(({ hold }) => hold);
   const call = calls.find(({ id }) => id === callId) ?? clicked;
-  for (const { tool, args, state, hold } of calls) {
+  for (const { tool, args, state, hold, insteadOf } of calls) {
+    if (insteadOf)
+      run.settled.set(signatureOf(insteadOf, args), 'The asker chose a draft in its place. Do not repeat it.');
     if (state === 'denied')
       run.settled.set(signatureOf(tool, args), 'The asker has denied this call. Do not repeat it.');
     if (state === 'done' || state === 'unknown') run.settled.set(signatureOf(tool, args), DONE_BEFORE);
-    if (state === 'done') run.notes.add(`Done: ${hold?.title}.`);
+    if (state === 'done') run.notes.add(insteadOf ? 'Saved as a draft. Nothing was sent.' : `Done: ${hold?.title}.`);
   }
-  const position = `${call.tool} call (number ${calls.indexOf(call) + 1} of ${calls.length} that waited)`;
+  const position = `${call.insteadOf ?? call.tool} call (number ${calls.indexOf(call) + 1} of ${calls.length} that waited)`;
+  const choice = call.insteadOf ? 'only as a draft, which is saved and not sent' : 'and it is done';
   if (call.state === 'done')
     run.load([
-      ours(`The asker approved your ${position}, and it is done. If nothing is left of their request, just say so.`),
+      ours(`The asker approved your ${position}, ${choice}. If nothing is left of their request, just say so.`),
       ...result,
     ]);
   else

@@ -74,7 +74,7 @@ export class ModelEngine implements Engine {
 
   /** After an overflow, asks once more with less. */
   async #step(run: Run, tools: readonly Tool[], signal: AbortSignal): Promise<Step> {
-    await this.options.usage.check(run.person.id);
+    await this.options.usage.check(run.payer ?? run.person.id);
     let share = 1;
     for (let retried = false; ; retried = true) {
       const prompt = this.#prompt(run, tools, share);
@@ -131,7 +131,7 @@ export class ModelEngine implements Engine {
     // A server that reports no usage must not make the day's limit endless.
     const tokens = result.usage.totalTokens || prompt.tokens + estimateTokens(result.text);
     run.tokens += tokens;
-    await usage.add(run.person.id, tokens);
+    await usage.add(run.payer ?? run.person.id, tokens);
     return {
       // Some servers leave a model's reasoning in its text.
       text: result.text.replace(/^\s*<think>.*?(?:<\/think>|$)/s, '').trim(),

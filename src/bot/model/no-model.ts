@@ -1,5 +1,5 @@
 import type { Engine } from '../run/engine.js';
-import { excerpt } from '../say.js';
+import { excerpt, literal } from '../say.js';
 
 const MAX_QUOTED = 400;
 const MODE = 'No model is configured (an admin sets `SAYSO_MODEL`)';
@@ -24,8 +24,3 @@ export const NO_MODEL: Engine = {
     return `${MODE}, so here is what matches best in my memory:\n\n${items.join('\n')}`;
   },
 };
-
-/** Markdown that shows a text as it is, on one line. */
-function literal(text: string): string {
-  return text.replace(/\s+/g, ' ').replace(/[\\`*_~[\]<>&#|]|^[-+]|(?<=^\d+)[.)]/g, '\\$&');
-}

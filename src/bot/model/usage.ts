@@ -11,12 +11,7 @@ export class Usage {
   ) {}
 
   async check(personId: string): Promise<void> {
-    const today = this.db
-      .selectFrom('usage')
-      .select('tokens')
-      .where('person_id', '=', personId)
-      .where('day', '=', dayOf(this.clock()));
-    if (((await today.executeTakeFirst())?.tokens ?? 0) < this.dailyLimit) return;
+    if ((await spentToday(this.db, this.clock(), personId)) < this.dailyLimit) return;
     const limit = this.dailyLimit.toLocaleString('en');
     throw new Fault(
       `You have used your ${limit} tokens for today, so try again after midnight UTC, or ask an admin to raise \`SAYSO_DAILY_TOKENS\`.`,
@@ -32,4 +27,9 @@ export class Usage {
       )
       .execute();
   }
+}
+
+export async function spentToday(db: Db, now: number, payer: string): Promise<number> {
+  const today = db.selectFrom('usage').select('tokens').where('person_id', '=', payer).where('day', '=', dayOf(now));
+  return (await today.executeTakeFirst())?.tokens ?? 0;
 }

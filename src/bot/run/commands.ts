@@ -4,11 +4,8 @@ import type { Arrival } from '../door.js';
 import { candidatesFor, forget, remember, rememberShown } from '../memory/commands.js';
 import { askToPurge } from '../memory/purge.js';
 import { isMember } from '../people.js';
+import type { Command } from './command.js';
 import type { Engine } from './engine.js';
-import type { Run } from './run.js';
-
-/** A request that code serves without the model. It gives the answer, in Markdown. */
-export type Command = (run: Run) => Promise<string>;
 
 const REMEMBER = /^(?:please[\s,]+)?remember(?:[\s:,]+|$)(?:(?:that|this:)\s+)?(.*)$/is;
 const FORGET = /^(?:please[\s,]+)?forget(?:[\s:,]+|$)(?:(?:that|about)\s+)?(.*)$/is;
@@ -34,7 +31,9 @@ export async function commandIn(
     .trim();
   const showsMore = own.length < request.length;
   const isBare = typed === '' && !showsMore && above.length === 0;
-  if (isBare || /^help[.!?]?$/i.test(typed)) return async () => help(engine, isMember(person));
+  if (isBare || /^help[.!?]?$/i.test(typed)) return async () => help(core, engine, isMember(person));
+  const phrase = isMember(person) && !showsMore && core.phrases.find(({ pattern }) => pattern.test(typed));
+  if (phrase) return phrase.command;
   if (!isMember(person) || TALK.test(typed)) return undefined;
 
   const fact = REMEMBER.exec(typed)?.[1];
@@ -55,14 +54,15 @@ export async function commandIn(
   return (run) => forget(core, run, words, found);
 }
 
-function help(engine: Engine, isMember: boolean): string {
+function help({ phrases }: Core, engine: Engine, isMember: boolean): string {
   const forMembers = [
     '- `remember …` keeps your own words as a fact, for whoever can read the place where you say it.',
     '- `forget …` drops a memory, by its words or its id. `forget everything from` takes a person or a channel.',
+    ...phrases.map(({ help }) => `- ${help}`),
     '- `login`, in Slack, gets you a link to the web page. What waits for you is also in my Home tab there.',
     ...(engine.hasModel
       ? [
-          '- Ask me to read a channel, find a colleague or post a message. After I have read what others wrote, I ask you before I act.',
+          '- Ask me to read a channel or your mail, find a colleague, post a message or write a mail. After I have read what others wrote, I ask you before I act.',
         ]
       : []),
   ];

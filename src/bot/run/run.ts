@@ -51,6 +51,8 @@ export class Run {
   repeats = 0;
   held = 0;
   tokens = 0;
+  /** Whose tokens it spends, if not its person's. */
+  payer: string | undefined;
   readonly #entries: Entry[] = [];
   #reading: Reading | undefined;
 

@@ -96,7 +96,7 @@ export class Runner {
     const reply = await this.#attempt(run, async (signal) => {
       if (command) return command(run);
       if (isMember(person)) await unlessAborted(recall(core, run, this.engine.hasModel), signal);
-      return this.engine.advance(run, toolboxFor(core, run, signal), signal);
+      return this.engine.advance(run, await toolboxFor(core, run, signal), signal);
     });
     await this.#finish(run, reply);
   }
@@ -114,8 +114,8 @@ export class Runner {
       await abandonCalls(this.core, run);
       return this.#finish(run, { text: INTERRUPTED, failed: true });
     }
-    const reply = await this.#attempt(run, (signal) =>
-      this.engine.advance(run, toolboxFor(this.core, run, signal), signal),
+    const reply = await this.#attempt(run, async (signal) =>
+      this.engine.advance(run, await toolboxFor(this.core, run, signal), signal),
     );
     // Without this lead, a failure reads as if the approved call had failed, and the asker would ask for it again.
     await this.#finish(

@@ -4,7 +4,7 @@ import { personScope } from '../../guard/label.js';
 import type { Meaning } from '../../memory/meaning/meaning.js';
 import { importInto } from '../../memory/quotes/importing.js';
 import type { Settings } from '../settings.js';
-import { wire } from '../wire.js';
+import { offline, wire } from '../wire.js';
 import { inputsAt } from './inputs.js';
 import { ProgressBar } from './progress.js';
 
@@ -18,7 +18,7 @@ export async function importPaths(
   paths: readonly string[],
   { workspace }: ImportOptions,
 ): Promise<boolean> {
-  const { bot, close } = await wire({ ...settings, model: undefined, slack: undefined }, { worker: 'import' });
+  const { bot, close } = await wire(offline(settings), { worker: 'import' });
   const { core } = bot;
   const bar = new ProgressBar();
   let [skips, unwanted] = [0, 0];

@@ -6,6 +6,7 @@ import { allPass, printChecks } from '../checks.js';
 import { type Environment, readEnvironment, SETTINGS_FILE, saveSettings } from '../environment.js';
 import { readSettings } from '../settings.js';
 import { embeddingsStep } from './embeddings.js';
+import { keepMailbox, offerMailbox } from './mailbox.js';
 import { modelStep } from './model.js';
 import { slackStep } from './slack.js';
 import { answerTo, type Step, type Values } from './step.js';
@@ -35,6 +36,7 @@ export async function setup(
 
   prompts.intro('Set up Sayso');
   for (const step of STEPS) await withPrompts(step, environment, variables);
+  await offerMailbox(readEnvironment(variables));
   prompts.outro(NEXT);
   return true;
 }
@@ -47,6 +49,7 @@ async function withoutPrompts(environment: Environment): Promise<boolean> {
     if (allPass(checks)) save(step, environment);
     else allWell = false;
   }
+  if (!(await keepMailbox(environment))) allWell = false;
   console.log(allWell ? NEXT : 'What is marked ✗ was not saved. Fix it, and run this again.');
   return allWell;
 }

@@ -18,9 +18,11 @@ export type Step = {
   check(settings: Settings): Promise<Check[]>;
 };
 
+export class Stopped extends Fault {}
+
 export async function answerTo<Answer>(question: Promise<Answer>): Promise<Exclude<Answer, symbol>> {
   const answer = await question;
-  if (prompts.isCancel(answer)) throw new Fault('Stopped. The steps that you finished are saved.');
+  if (prompts.isCancel(answer)) throw new Stopped('Stopped. The steps that you finished are saved.');
   return answer as Exclude<Answer, symbol>;
 }
 

@@ -1,16 +1,11 @@
-import { hash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
 import type { Importable, Piece } from '../../memory/quotes/importing.js';
-import type { SourceRecord } from '../../memory/quotes/quote.js';
 import { fingerprintOf, troubleOf } from '../documents/folder.js';
-import { mailboxLine } from './read/header-lines.js';
 import { TOO_LARGE } from './read/limits.js';
-import type { Mail, MailResult } from './read/mail.js';
+import type { MailResult } from './read/mail.js';
 import { readMbox } from './read/mbox.js';
 import { readMail } from './read/read-mail.js';
-
-const MAX_ID = 250;
-const MAX_RECIPIENTS = 10;
+import { recordOf } from './record.js';
 
 /** `path` is absolute, and `label` is the file as the person named it. */
 export type MailFile = {
@@ -78,31 +73,4 @@ function hasUnwantedLabel(bytes: Uint8Array): boolean {
     .toString('latin1')
     .split(/\n\r?\n/, 1);
   return /^X-Gmail-Labels:(?:.*,)? ?(?:Spam|Trash|Drafts?)(?:,|\r?$)/im.test(headers);
-}
-
-/** A reply's quoted history is left out, since each of those mails is a quote of its own. */
-function recordOf(
-  { messageId, inReplyTo, references, date, from, to, cc, subject, fresh }: Mail,
-  now: number,
-): SourceRecord {
-  // An id can be missing, repeated or forged, so a mail is known again by what it says.
-  const said = [messageId, from.address, subject, date, fresh.replace(/\s+/g, ' ').trim()];
-  const copy = hash('sha256', JSON.stringify(said), 'base64url').slice(0, 22);
-  const idOf = (id?: string): string | undefined => (id && /^[!-~]+$/.test(id) ? id.slice(0, MAX_ID) : undefined);
-  const ref = idOf(messageId) ?? copy;
-  const recipients = mailboxLine([...to, ...cc].slice(0, MAX_RECIPIENTS));
-  const heading = Object.entries({ Subject: subject, From: from.address, To: recipients }).flatMap(([field, value]) =>
-    value ? `${field}: ${value}` : [],
-  );
-  return {
-    ref,
-    copy,
-    thread: idOf(references[0]) ?? idOf(inReplyTo) ?? ref,
-    at: Math.min(Math.max(date ?? 0, 0), now) * 1_000,
-    version: 0,
-    // Anybody can put any name on a mail, so the address stands beside it.
-    author: from.name && from.address ? `${from.name.slice(0, 50)} (${from.address})` : from.name || from.address,
-    account: `mail:${from.address.slice(0, MAX_ID)}`,
-    text: `${heading.join('\n')}\n\n${fresh}`,
-  };
 }

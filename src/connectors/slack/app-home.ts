@@ -24,7 +24,11 @@ export async function publishHome(
   await workspace.api.send('views.publish', { user_id: user, view });
 }
 
-async function homeOf({ core, users }: Workspace, user: string, wanted: Home['offsets']): Promise<Home | undefined> {
+async function homeOf(
+  { core, users, mail }: Workspace,
+  user: string,
+  wanted: Home['offsets'],
+): Promise<Home | undefined> {
   const person = await users.person(user);
   if (!person || !isMember(person)) return undefined;
   const approvals = await waitingFor(core, person);
@@ -54,5 +58,6 @@ async function homeOf({ core, users }: Workspace, user: string, wanted: Home['of
     review: review.items,
     grants: page('grants', grants),
     flags: page('flags', flags),
+    mailboxes: await mail.checksFor(person),
   };
 }

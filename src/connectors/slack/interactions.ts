@@ -10,6 +10,7 @@ import { notice, offer } from '../../bot/say.js';
 import { Fault } from '../../guard/fault.js';
 import { printPlain } from '../../guard/outgoing/print.js';
 import { publishHome } from './app-home.js';
+import { connectFromModal, MAILBOX_MODAL, renderMailboxModal } from './mailbox-modal.js';
 import { sendSignInLink } from './sign-in.js';
 import type { Workspace } from './workspace.js';
 import { renderModal } from './write/card.js';
@@ -43,7 +44,15 @@ const Submission = z.object({
   view: z.object({
     callback_id: z.string(),
     private_metadata: z.string(),
-    state: z.object({ values: z.record(z.string(), z.record(z.string(), z.object({ value: z.string().nullish() }))) }),
+    state: z.object({
+      values: z.record(
+        z.string(),
+        z.record(
+          z.string(),
+          z.object({ value: z.string().nullish(), selected_option: z.object({ value: z.string() }).nullish() }),
+        ),
+      ),
+    }),
   }),
 });
 
@@ -87,9 +96,9 @@ export async function onSubmit(
   let outcome: Offer | undefined;
   try {
     const person = await clicker(workspace, user.id);
-    outcome = await (view.callback_id === CONFIRM_MODAL
-      ? confirm(core, person, target, text)
-      : click(core, person, { verb: 'approve', target, text }));
+    if (view.callback_id === MAILBOX_MODAL) outcome = await connectFromModal(workspace, person, view.state.values);
+    else if (view.callback_id === CONFIRM_MODAL) outcome = await confirm(core, person, target, text);
+    else outcome = await click(core, person, { verb: 'approve', target, text });
   } catch (error) {
     const sentence = sentenceFor(core, error);
     const box = Object.keys(view.state.values).sort()[0];
@@ -124,6 +133,8 @@ async function act(
       return confirm(core, person, target);
     case 'reject':
       return reject(core, person, target.split(' '));
+    case 'mailbox':
+      return open(renderMailboxModal(workspace.mail));
     case 'login':
       await sendSignInLink(workspace, person, user.id);
       return offer(core.scrubber, 'I have sent you a sign-in link. It is in the Messages tab.');

@@ -1,6 +1,7 @@
 import type { Bot } from '../../bot/bot.js';
 import type { Check } from '../../bot/check.js';
 import type { Connector } from '../../bot/connector.js';
+import type { MailSetup } from '../../bot/mail-setup.js';
 import { SlackApi, type SlackSettings } from './api.js';
 import { Channels } from './channels.js';
 import { scopesCheck } from './checks.js';
@@ -10,14 +11,18 @@ import { slackRoster } from './roster.js';
 import { whoAmI } from './self.js';
 import { TASK } from './sync/live.js';
 import { Sync } from './sync/sync.js';
-import { peopleFind, slackPost, slackRead } from './tools.js';
+import { slackPeople, slackPost, slackRead } from './tools.js';
 import { accountOf, Users } from './users.js';
 import type { Workspace } from './workspace.js';
 import { Poster } from './write/poster.js';
 import { Progress } from './write/progress.js';
 
 /** Checks the bot token. No socket is opened before `listen`, since a second socket would take events from the first. */
-export async function connectSlack({ core, working }: Bot, settings: SlackSettings): Promise<Connector> {
+export async function connectSlack(
+  { core, working }: Bot,
+  settings: SlackSettings,
+  mail: MailSetup,
+): Promise<Connector> {
   const api = new SlackApi(settings, core.log);
   const self = await whoAmI(api);
   const scopes = scopesCheck(self);
@@ -31,6 +36,7 @@ export async function connectSlack({ core, working }: Bot, settings: SlackSettin
     users,
     channels: new Channels(api, core.clock),
     poster: new Poster(api),
+    mail,
   };
   await users.link(await core.people.firstAdmin());
   const progress = new Progress(api);
@@ -48,7 +54,8 @@ export async function connectSlack({ core, working }: Bot, settings: SlackSettin
       showWorking: (at, isWorking) => progress.show(at, isWorking),
     },
     roster: slackRoster(workspace),
-    tools: [slackRead(workspace), slackPost(workspace), peopleFind(workspace)],
+    tools: [slackRead(workspace), slackPost(workspace)],
+    addressBook: slackPeople(workspace),
     tasks: { [TASK]: (subject, failures) => sync.live.apply(subject, failures) },
     status(): Check | Check[] {
       const name = 'Slack';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { toPerson } from '../../bot/directory.js';
+import type { AddressBook } from '../../bot/people-find.js';
 import { ours, type Run } from '../../bot/run/run.js';
 import { ONLY_READS, type Tool } from '../../bot/tool.js';
 import type { Incoming } from '../../guard/content.js';
@@ -7,7 +8,6 @@ import type { Trace } from '../../guard/destination.js';
 import { Fault } from '../../guard/fault.js';
 import { checkLines } from '../../guard/outgoing/check.js';
 import type { Plan } from '../../guard/plan.js';
-import { wordsOf } from '../../memory/terms.js';
 import type { Channel } from './channels.js';
 import { ContentReader } from './read/contents.js';
 import { readChannel, readThread } from './read/history.js';
@@ -15,7 +15,6 @@ import { Timestamp } from './read/message.js';
 import { isFullMember, type User } from './users.js';
 import type { Workspace } from './workspace.js';
 
-const MAX_PEOPLE = 10;
 const USER_ID = /(?:^|[@(])([UW][A-Z\d_]{2,})[)>]?$/;
 const Reference = z.string().min(1).max(200);
 
@@ -138,24 +137,14 @@ function tracesOf({ id, email }: User): Trace[] {
   return [{ kind: 'person', id, from }, ...(email ? [{ kind: 'address', id: email, from } as const] : [])];
 }
 
-export function peopleFind({ users }: Workspace): Tool<{ query: string }> {
+export function slackPeople({ users }: Workspace): AddressBook {
   return {
-    name: 'people_find',
-    title: 'Find a colleague',
-    description: 'Find colleagues by name, job title or mail address.',
-    input: z.object({ query: Reference }),
-    plan: ONLY_READS,
-    async execute({ query }) {
-      const wanted = wordsOf(query);
-      const matches = (user: User): boolean => {
-        const words = wordsOf([user.id, ...user.handles, user.title, user.email].join(' '));
-        return wanted.length > 0 && wanted.every((part) => words.some((word) => word.startsWith(part)));
-      };
-      const found = (await users.all()).filter(
-        (user) => (isFullMember(user) || user.standing === 'guest') && matches(user),
-      );
-      const more = found.length > MAX_PEOPLE ? [ours('More people match. Use a narrower query to see them.')] : [];
-      return [...found.slice(0, MAX_PEOPLE).map(profileOf), ...more];
+    isFor: async () => true,
+    async find(matches) {
+      const listed = (await users.all()).filter((user) => isFullMember(user) || user.standing === 'guest');
+      return listed
+        .filter(({ id, handles, title, email }) => matches([id, ...handles, title, email].join(' ')))
+        .map(profileOf);
     },
   };
 }

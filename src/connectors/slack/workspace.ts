@@ -1,4 +1,5 @@
 import type { Core } from '../../bot/core.js';
+import type { MailSetup } from '../../bot/mail-setup.js';
 import type { SlackApi } from './api.js';
 import type { Channels } from './channels.js';
 import type { Self } from './self.js';
@@ -13,6 +14,7 @@ export type Workspace = {
   readonly users: Users;
   readonly channels: Channels;
   readonly poster: Poster;
+  readonly mail: MailSetup;
 };
 
 export function threadKey(channel: string, thread?: string): string {

@@ -1,3 +1,4 @@
+import type { Scope } from '../../guard/label.js';
 import type { Db } from '../../store/schema.js';
 import { unpackScopes } from '../../store/scopes.js';
 import type { Memory } from '../memory.js';
@@ -17,6 +18,8 @@ export type SourceRecord = {
   readonly account: string;
   readonly text: string;
   readonly url?: string;
+  /** Its own label, where that is wider than its source's. Who may recall it is still decided by the source. */
+  readonly scope?: Scope;
 };
 
 /** A message can be known twice: as it is now, and as an export had it. The first has the last word. */
@@ -49,19 +52,19 @@ export function quoteRows(db: Db) {
     .selectFrom('quotes')
     .crossJoin('sources')
     .whereRef('sources.seq', '=', 'quotes.source')
-    .select(['quotes.seq', 'ref', 'at', 'author', 'text', 'url', 'name', 'system', 'scopes']);
+    .select(['quotes.seq', 'ref', 'at', 'author', 'text', 'url', 'name', 'system', 'scope', 'scopes']);
 }
 
 type Row = Awaited<ReturnType<ReturnType<typeof quoteRows>['executeTakeFirstOrThrow']>>;
 
-export function quoteOf({ seq, ref, at, author, text, url, name, system, scopes }: Row): Memory {
+export function quoteOf({ seq, ref, at, author, text, url, name, system, scope, scopes }: Row): Memory {
   return {
     id: `q_${seq}`,
     kind: 'quote',
     standing: 'unverified',
     text,
     subject: name,
-    scopes: unpackScopes(scopes),
+    scopes: unpackScopes(scope ?? scopes),
     orderFor: null,
     author,
     personId: null,

@@ -63,14 +63,29 @@ export class Quotes {
   }
 
   #rowsOf(source: number, record: SourceRecord, digest: string): Row[] {
-    const { ref, copy, thread, at, version, account, url } = record;
+    const { ref, copy, thread, at, version, account, url, scope } = record;
     const clean = (text: string): string => this.scrubber.scrub(stripInvisible(text.replace(COLOUR_CODE, ''))).trim();
     const author = clean(record.author).replace(/\s+/g, ' ').slice(0, MAX_AUTHOR).toWellFormed() || 'unknown';
     const parts = chunk(clean(record.text), PART_LENGTH).filter((text) => text.trim() !== '');
     if (parts.length > MAX_PARTS) parts.splice(MAX_PARTS, parts.length, '[The rest is too long to keep.]');
     return parts.map((text, part) => {
       const search = indexed(text, author, at / 1_000);
-      return { source, ref, copy, part, thread, at: at + part, version, digest, author, account, text, url, ...search };
+      return {
+        source,
+        ref,
+        copy,
+        part,
+        thread,
+        at: at + part,
+        version,
+        digest,
+        author,
+        account,
+        text,
+        url,
+        scope,
+        ...search,
+      };
     });
   }
 }

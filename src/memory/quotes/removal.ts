@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Clock } from '../../store/clock.js';
+import type { Db } from '../../store/schema.js';
 import { readableScopes, type Viewer } from '../../store/scopes.js';
 import type { Store } from '../../store/store.js';
 import { among } from '../../store/text-index.js';
@@ -73,9 +74,16 @@ export class QuoteRemoval {
       const links = await deleteRecord(tx, ref, [copy, otherCopy(copy) ?? copy]);
       const stone = { ...EMPTY, source, ref, copy, part: 0, thread: '-', at: 0, version: 0, forgotten_at: 0 };
       await tx.insertInto('quotes').values(stone).execute();
-      // A claim keeps the passage that it was drawn from.
-      if (links.length > 0) await tx.updateTable('memories').set({ passage: null }).where('url', 'in', links).execute();
+      await dropPassages(tx, links);
     });
+  }
+
+  /** A record has left the part of its system that is read, and may come back. If it was forgotten, it stays so. */
+  async withdraw(tx: Db, { ref, copy }: Pick<SourceRecord, 'ref' | 'copy'>): Promise<void> {
+    const rows = tx.updateTable('quotes').where('ref', '=', ref).where('copy', '=', copy);
+    const forgotten = rows.where('forgotten_at', 'is not', null).set({ ...EMPTY, forgotten_at: 0 });
+    if ((await forgotten.executeTakeFirst()).numUpdatedRows === 0n)
+      await dropPassages(tx, await deleteRecord(tx, ref, [copy]));
   }
 
   /** Forgets all that an account, or everybody (`*`), has said in a source so far. */
@@ -202,4 +210,9 @@ export class QuoteRemoval {
 /** The name of a thread that began at this time. Such names sort as their times do. */
 export function threadAt(microseconds: number): string {
   return String(microseconds).padStart(16, '0');
+}
+
+/** A claim keeps the passage that it was drawn from. */
+async function dropPassages(tx: Db, links: readonly string[]): Promise<void> {
+  if (links.length > 0) await tx.updateTable('memories').set({ passage: null }).where('url', 'in', links).execute();
 }

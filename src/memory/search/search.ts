@@ -17,8 +17,8 @@ import { isRelevant } from './relevance.js';
 
 export type MemoryQuery = SelectQueryBuilder<Schema, 'memories', object>;
 
-/** Where to look: among these facts and claims, and among the quotes or not. */
-export type Range = { readonly memories?: MemoryQuery; readonly quotes: boolean };
+/** Where to look: among these facts and claims, and among all quotes, none, or those of the sources with these scopes. */
+export type Range = { readonly memories?: MemoryQuery; readonly quotes: boolean | readonly string[] };
 
 const UNVERIFIED_WEIGHT = 0.5;
 /** So many of the facts and claims that match are ranked in full. */
@@ -74,7 +74,9 @@ export class MemorySearch {
       (await matching
         ?.select(['seq', 'scopes', 'kind', 'created_at', 'terms', 'traits', 'vector', 'embedded'])
         .execute()) ?? [];
-    const shelves = quotes ? await shelvesOf(store) : [];
+    const shelves = quotes
+      ? (await shelvesOf(store)).filter(({ scopes }) => quotes === true || quotes.includes(scopes))
+      : [];
     const readable = new Set(await readableScopes([...rows, ...shelves], viewer, lastKnown));
     const own = rows.filter(({ scopes }) => readable.has(scopes));
     const shelf = joinShelves(shelves.filter(({ scopes }) => readable.has(scopes)));

@@ -167,10 +167,49 @@ const TABLES: Record<string, Record<string, Column>> = {
     author: 'text',
     account: 'text',
     url: 'text?',
+    scope: 'text?',
     text: 'text',
     vector: 'bytes?',
   },
   memory_history: { seq: 'seq', memory_id: 'text', at: 'number', person_id: 'text', change: 'text', undo: 'text?' },
+  mailboxes: {
+    id: 'key',
+    person_id: 'text',
+    address: 'text',
+    kind: 'text',
+    servers: 'text',
+    secret: 'text?',
+    preferences: 'text',
+    revision: 'number',
+    read_problem: 'text?',
+    send_problem: 'text?',
+    read_told: 'number',
+    send_told: 'number',
+    created_at: 'number',
+  },
+  mailbox_readers: { mailbox: 'text', person_id: 'text' },
+  mail_folders: { mailbox: 'text', path: 'text', role: 'text', cursor: 'text?', remaining: 'number?' },
+  mail_places: { mailbox: 'text', folder: 'text', uid: 'number', mail: 'text?', tries: 'number', problem: 'text?' },
+  mails: {
+    id: 'key',
+    mailbox: 'text',
+    ref: 'text',
+    thread: 'text',
+    at: 'number',
+    depth: 'number',
+    sender: 'text',
+    sent: 'number',
+    automated: 'number',
+    triage: 'text?',
+    done: 'number',
+    reason: 'text?',
+    draft: 'text?',
+    from_line: 'text',
+    to_line: 'text',
+    subject: 'text',
+    details: 'text',
+  },
+  correspondents: { mailbox: 'text', address: 'text', domain: 'text', name: 'text' },
 };
 
 const INDEXES: [table: string, ...columns: string[]][] = [
@@ -182,6 +221,7 @@ const INDEXES: [table: string, ...columns: string[]][] = [
   ['memories', 'standing', 'scopes'],
   ['queue', 'worker', 'lane', 'seq'],
   ['runs', 'thread', 'seq'],
+  ['runs', 'created_at'],
   ['calls', 'run_id'],
   ['calls', 'state', 'person_id'],
   ['grants', 'person_id'],
@@ -195,6 +235,22 @@ const INDEXES: [table: string, ...columns: string[]][] = [
   ['memory_history', 'memory_id'],
   ['quotes', 'source', 'thread', 'at'],
   ['quotes', 'embedded', 'seq'],
+  ['mailbox_readers', 'mailbox'],
+  ['mailbox_readers', 'person_id'],
+  ['mail_places', 'mail'],
+  ['mails', 'mailbox', 'at'],
+  ['mails', 'mailbox', 'thread', 'at'],
+  ['mails', 'mailbox', 'triage', 'at'],
+  ['mails', 'mailbox', 'ref'],
+];
+
+const UNIQUE: typeof INDEXES = [
+  ['usage', 'person_id', 'day'],
+  ['people', 'address'],
+  ['quotes', 'ref', 'copy', 'part'],
+  ['mail_folders', 'mailbox', 'path'],
+  ['mail_places', 'mailbox', 'folder', 'uid'],
+  ['correspondents', 'mailbox', 'address'],
 ];
 
 export async function initial(db: Kysely<unknown>, dialect: Dialect): Promise<void> {
@@ -203,16 +259,12 @@ export async function initial(db: Kysely<unknown>, dialect: Dialect): Promise<vo
       .reduce((builder, [name, column]) => addColumn(builder, name, column, dialect), db.schema.createTable(table))
       .execute();
   }
-  for (const [table, ...columns] of INDEXES) {
-    await db.schema
-      .createIndex([table, ...columns].join('_'))
-      .on(table)
-      .columns(columns)
-      .execute();
+  for (const definition of [...INDEXES, ...UNIQUE]) {
+    const [table, ...columns] = definition;
+    const index = db.schema.createIndex(definition.join('_')).on(table).columns(columns);
+    await (UNIQUE.includes(definition) ? index.unique() : index).execute();
   }
-  await sql`create unique index usage_person_day on usage (person_id, day)`.execute(db);
-  await sql`create unique index people_address on people (address)`.execute(db);
-  await sql`create unique index quotes_ref on quotes (ref, copy, part)`.execute(db);
+  await sql`create index mail_places_failed on mail_places (mailbox) where problem is not null`.execute(db);
   await sql`create index quotes_forgotten on quotes (forgotten_at) where forgotten_at is not null`.execute(db);
   await createTextIndex(db, dialect);
 }

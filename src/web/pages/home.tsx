@@ -16,7 +16,7 @@ const routes = new Hono<Env>().get('/', async (visit) => {
     { section: review, count: await review.waiting?.(core, person), words: 'Waiting for review' },
     { section: memory, count: facts.total, words: 'Facts that you can read' },
   ];
-  const open = person.role === 'admin' ? site.connections().filter(({ state }) => state !== 'ok') : [];
+  const open = person.role === 'admin' ? (await site.connections(person)).filter(({ state }) => state !== 'ok') : [];
   return page(
     visit,
     { title: 'Home', lead: "Sayso acts only on a person's say-so, and every memory says who stood behind it." },

@@ -49,7 +49,7 @@ const routes = new Hono<Env>()
       visit,
       {
         title: 'Sources',
-        lead: 'The channels and imports whose words Sayso can quote. A quote is unverified, and follows its message.',
+        lead: 'The channels, mailboxes and imports whose words Sayso can quote. A quote is unverified, and follows its message.',
       },
       <>
         {waiting ? (

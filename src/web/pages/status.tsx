@@ -38,7 +38,7 @@ const routes = new Hono<Env>().get('/', async (visit) => {
       </div>
       <section>
         <h2>Connections</h2>
-        <Checks checks={[...site.connections(), workloadCheck(load)]} />
+        <Checks checks={[...(await site.connections(person)), workloadCheck(load)]} />
       </section>
       <section>
         <h2>Tokens</h2>

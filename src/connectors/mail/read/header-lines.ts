@@ -1,11 +1,11 @@
-import type { Heading, Mailbox } from './mail.js';
+import type { Heading, Party } from './mail.js';
 
 /** The headers that a mail program shows above a message. */
 export function headerLines({ from, to, cc, date, subject }: Heading): string {
   return Object.entries({
-    From: mailboxLine([from]),
-    To: mailboxLine(to),
-    Cc: mailboxLine(cc),
+    From: partyLine([from]),
+    To: partyLine(to),
+    Cc: partyLine(cc),
     Date: date === undefined ? '' : new Date(date).toUTCString(),
     Subject: subject,
   })
@@ -14,6 +14,6 @@ export function headerLines({ from, to, cc, date, subject }: Heading): string {
     .join('\n');
 }
 
-export function mailboxLine(mailboxes: readonly Mailbox[]): string {
-  return mailboxes.map(({ name, address }) => (name && address ? `${name} <${address}>` : name || address)).join(', ');
+export function partyLine(parties: readonly Party[]): string {
+  return parties.map(({ name, address }) => (name && address ? `${name} <${address}>` : name || address)).join(', ');
 }

@@ -1,6 +1,6 @@
 import type { EmailAddress, HeaderValue } from 'mailparser';
 import { stripInvisible } from '../../../guard/invisible.js';
-import type { Heading, Mailbox } from './mail.js';
+import type { Heading, Party } from './mail.js';
 import type { Parsed } from './parts.js';
 
 const MAIL_HEADERS = new Set(['from', 'to', 'cc', 'subject', 'date', 'message-id', 'received', 'mime-version']);
@@ -16,18 +16,23 @@ export function hasMailHeaders({ headerLines }: Parsed): boolean {
 
 export function headingOf(parsed: Parsed): Heading {
   const { headers } = parsed;
-  const [from = { name: '', address: '' }] = mailboxesOf(headers.get('from'));
+  const [from = { name: '', address: '' }] = partiesOf(headers.get('from'));
   return {
     messageId: idsOf(headers.get('message-id'))[0],
     inReplyTo: idsOf(headers.get('in-reply-to'))[0],
     references: idsOf(headers.get('references')),
-    date: dateOf(rawHeader(parsed, 'date') ?? ''),
+    date: dateOf(rawHeaders(parsed, 'date')[0] ?? ''),
     from,
-    to: mailboxesOf(headers.get('to')),
-    cc: mailboxesOf(headers.get('cc')),
-    replyTo: mailboxesOf(headers.get('reply-to')),
+    to: partiesOf(headers.get('to')),
+    cc: partiesOf(headers.get('cc')),
+    replyTo: partiesOf(headers.get('reply-to')),
     subject: oneLine(stringsOf(headers.get('subject'))[0] ?? ''),
     automated: isAutomated(parsed, from),
+    stamps: rawHeaders(parsed, 'authentication-results'),
+    isDoubtful:
+      rawHeaders(parsed, 'from').length > 1 ||
+      partiesOf(headers.get('from')).length > 1 ||
+      rawHeaders(parsed, 'dkim-signature').some((signature) => /(?:^|;)\s*l\s*=/.test(signature)),
   };
 }
 
@@ -45,9 +50,8 @@ export function oneLine(text: string): string {
     .trim();
 }
 
-function rawHeader({ headerLines }: Parsed, name: string): string | undefined {
-  const line = headerLines.find(({ key }) => key === name)?.line;
-  return line?.slice(line.indexOf(':') + 1).trim();
+function rawHeaders({ headerLines }: Parsed, name: string): string[] {
+  return headerLines.filter(({ key }) => key === name).map(({ line }) => line.slice(line.indexOf(':') + 1).trim());
 }
 
 function stringsOf(value: HeaderValue | undefined): string[] {
@@ -61,7 +65,7 @@ function addressesOf(value: HeaderValue | undefined): EmailAddress[] {
     .flatMap((entry) => entry.group ?? [entry]);
 }
 
-function mailboxesOf(value: HeaderValue | undefined): Mailbox[] {
+function partiesOf(value: HeaderValue | undefined): Party[] {
   const all = addressesOf(value).map(({ name, address }) => ({
     name: oneLine(name),
     address: oneLine(address ?? '').toLowerCase(),
@@ -90,8 +94,8 @@ function dateOf(header: string): number | undefined {
   return time > 0 ? time : undefined;
 }
 
-function isAutomated(parsed: Parsed, from: Mailbox): boolean {
-  const says = (name: string, pattern: RegExp): boolean => pattern.test(rawHeader(parsed, name) ?? '');
+function isAutomated(parsed: Parsed, from: Party): boolean {
+  const says = (name: string, pattern: RegExp): boolean => pattern.test(rawHeaders(parsed, name)[0] ?? '');
   return (
     says('auto-submitted', /^(?!no\b)./i) ||
     says('return-path', /^<\s*>$/) ||

@@ -6,7 +6,7 @@ import { bodyOf } from './body.js';
 import { headerLines } from './header-lines.js';
 import { hasMailHeaders, headerWords, headingOf, oneLine } from './heading.js';
 import { MAIL_TIMEOUT_MS, MAX_MAIL_BYTES, MAX_MAIL_CHARACTERS, TOO_LARGE } from './limits.js';
-import type { Attachment, Heading, MailResult, Skipped } from './mail.js';
+import type { Attachment, Heading, MailResult, Skipped, WholeFile } from './mail.js';
 import { signsOf } from './mail-signs.js';
 import { type Part, parseParts } from './parts.js';
 import { NO_MAIL, sourceOf } from './source.js';
@@ -16,6 +16,7 @@ import { splitVoices } from './voices.js';
 type Reading = {
   readonly timeLeft: () => number;
   readonly attachments: Attachment[];
+  readonly files: WholeFile[];
   readonly notes: Set<string>;
   /** As it arrived, for the signs. */
   readonly shown: string[];
@@ -35,12 +36,16 @@ type Enclosed = { readonly kind: 'text'; readonly text: string; readonly note?: 
 const LONGEST_NAME = 200;
 
 /** Never throws for a bad mail. `timeoutMs` is for all its attachments together. */
-export async function readMail(bytes: Uint8Array, { timeoutMs = MAIL_TIMEOUT_MS } = {}): Promise<MailResult> {
+export async function readMail(
+  bytes: Uint8Array,
+  { timeoutMs = MAIL_TIMEOUT_MS, withFiles = false } = {},
+): Promise<MailResult> {
   if (bytes.length > MAX_MAIL_BYTES) return { kind: 'skipped', reason: TOO_LARGE };
   const deadline = performance.now() + timeoutMs;
   const reading: Reading = {
     timeLeft: () => deadline - performance.now(),
     attachments: [],
+    files: [],
     notes: new Set(),
     shown: [],
     hidden: [],
@@ -61,6 +66,7 @@ export async function readMail(bytes: Uint8Array, { timeoutMs = MAIL_TIMEOUT_MS 
     mail: {
       ...heading,
       text: paragraphs([body, ...rest]),
+      body,
       ownWords,
       fresh: paragraphs([fresh, ...rest]),
       // Looking for them is a quarter of the reading, and an import does not ask.
@@ -69,6 +75,7 @@ export async function readMail(bytes: Uint8Array, { timeoutMs = MAIL_TIMEOUT_MS 
         return signs;
       },
       attachments: reading.attachments,
+      files: withFiles ? reading.files : [],
       notes: [...reading.notes],
     },
   };
@@ -92,7 +99,12 @@ async function readMessage(bytes: Uint8Array, levels: number, reading: Reading):
   reading.hidden.push(hidden);
 
   const rest = [...gaps].map((note) => `[${note}]`);
-  for (const part of attachments) rest.push(await describe(part, reading));
+  for (const part of attachments) {
+    const index = reading.attachments.length;
+    const text = await describe(part, reading);
+    reading.files[index] = { bytes: part.bytes, text, isNested: levels > 0 };
+    rest.push(text);
+  }
   return { kind: 'message', heading: headingOf(parsed), body: tidy(body), rest };
 }
 

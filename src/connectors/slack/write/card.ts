@@ -27,7 +27,10 @@ export function itemBlocks(item: CardItem, room: number): SlackBlock[] {
     held && item.editable !== undefined ? [{ label: 'Edit', verb: 'edit', target: item.id }] : [];
   const choices =
     held && !fits
-      ? [{ label: 'Open', verb: 'open', target: item.id } as const]
+      ? [
+          { label: 'Open', verb: 'open', target: item.id } as const,
+          ...item.buttons.filter(({ verb }) => verb === 'draft'),
+        ]
       : item.buttons.filter(({ verb }) => verb !== 'deny');
   const tooLong = `${item.lines[0]}\nIt is too long to show here.${held ? ' Open it to read all of it and approve.' : ''}`;
   return [

@@ -6,7 +6,17 @@ import { TEXT_OBJECT } from './limits.js';
 export type SlackBlock = { readonly type: string; readonly block_id?: string; readonly [field: string]: unknown };
 
 /** What Slack's own surfaces do besides the core's verbs: modals, and the home tab's review queue and paging. */
-export const OWN_VERBS = ['edit', 'open', 'confirm', 'reword', 'reject', 'login', 'next', 'previous'] as const;
+export const OWN_VERBS = [
+  'edit',
+  'open',
+  'confirm',
+  'reword',
+  'reject',
+  'login',
+  'mailbox',
+  'next',
+  'previous',
+] as const;
 
 export type SlackButton = Omit<Button, 'verb'> & { readonly verb: Button['verb'] | (typeof OWN_VERBS)[number] };
 

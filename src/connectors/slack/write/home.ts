@@ -1,3 +1,4 @@
+import type { Check } from '../../../bot/check.js';
 import type { ReviewItem, ReviewQueue } from '../../../bot/memory/review.js';
 import type { CardItem, Offer } from '../../../bot/message.js';
 import { excerpt } from '../../../bot/say.js';
@@ -9,7 +10,7 @@ import { textBoxes } from './text-boxes.js';
 
 export const CONFIRM_MODAL = 'sayso:confirm';
 
-// A home tab holds 100 blocks. At their largest, these lists make 96.
+// A home tab holds 100 blocks. At their largest, these lists make 96, and the mailboxes one more.
 export const SHOWN = { approvals: 4, review: 5, grants: 6, flags: 4 };
 
 export type Listed = { readonly text: string; readonly buttons: readonly SlackButton[] };
@@ -25,11 +26,12 @@ export type Home = {
   readonly review: ReviewQueue['items'];
   readonly grants: readonly Listed[];
   readonly flags: readonly Listed[];
+  readonly mailboxes: readonly Check[];
 };
 
 const note = (text: string): SlackBlock => ({ type: 'context', elements: [plainText(text)] });
 
-export function renderHome({ outcome, offsets, totals, approvals, review, grants, flags }: Home): object {
+export function renderHome({ outcome, offsets, totals, approvals, review, grants, flags, mailboxes }: Home): object {
   const list = (
     name: HomeList,
     title: string,
@@ -84,7 +86,14 @@ export function renderHome({ outcome, offsets, totals, approvals, review, grants
     ...list('grants', 'Your grants', 'None. “Always allow” on a card makes one.', lines(grants)),
     ...(totals.flags > 0 ? list('flags', 'Flags that you trust', '', lines(flags)) : []),
     { type: 'divider' },
-    ...actionBlocks([{ label: 'Send me a link to the web page', verb: 'login', target: 'me' }]),
+    ...plainSections(mailboxes.map(({ name, detail }) => `${name}: ${detail.replaceAll('`', '')}`).join('\n')).slice(
+      0,
+      1,
+    ),
+    ...actionBlocks([
+      { label: 'Connect a mailbox', verb: 'mailbox', target: 'me' },
+      { label: 'Send me a link to the web page', verb: 'login', target: 'me' },
+    ]),
   ];
   return { type: 'home', private_metadata: JSON.stringify(offsets), blocks };
 }

@@ -1,0 +1,64 @@
+import type { Core } from '../../../bot/core.js';
+import type { Run } from '../../../bot/run/run.js';
+import type { Incoming } from '../../../guard/content.js';
+import { OURS } from '../../../guard/label.js';
+import type { Mailbox } from '../boxes/mailbox.js';
+import type { Office } from '../office.js';
+import { partyLine } from '../read/header-lines.js';
+import { boxScope, mailScope } from '../scopes.js';
+import { foldersOf, isRead } from '../sync/folders.js';
+import type { KeptMail } from './mails.js';
+import { attachmentId, mailUrl } from './mails.js';
+
+const A_FEW = 10;
+
+/** A mail for a run to read. Its headers stand inside the envelope, since a stranger wrote them too. */
+export function mailContent(core: Core, mail: KeptMail, text: string): Incoming {
+  const { from, to, cc, replyTo, attachments } = mail;
+  const lines = Object.entries({
+    id: mail.id,
+    From: partyLine([from]),
+    'Reply-To': partyLine(replyTo),
+    To: partyLine(to),
+    Cc: partyLine(cc),
+    Date: new Date(mail.at).toUTCString(),
+    Subject: mail.subject,
+    Attachments: attachments
+      .map(({ name }, index) => `${name || 'no name'} (id ${attachmentId(mail, index)})`)
+      .join(', '),
+  }).flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
+  return {
+    text: `${lines.join('\n')}\n\n${text}`.trim(),
+    title: mail.sent ? 'sent mail' : 'mail',
+    label: {
+      origin: 'outside',
+      system: 'mail',
+      author: { name: from.address || from.name },
+      scopes: [mailScope(mail)],
+    },
+    links: [{ url: mailUrl(core, mail.id), from: 'record' }],
+    signs: mail.signs,
+  };
+}
+
+/** What a mailbox holds, or does not, is something read from it. The asker is told if that may be out of date. */
+export async function aboutMailboxes(
+  office: Office,
+  run: Run,
+  boxes: readonly Mailbox[],
+  sentence: string,
+): Promise<Incoming> {
+  await warnIfStale(office, run, boxes);
+  return { text: sentence, label: { ...OURS, scopes: boxes.map(({ id }) => boxScope(id)) } };
+}
+
+export async function warnIfStale({ core }: Office, run: Run, boxes: readonly Mailbox[]): Promise<void> {
+  for (const box of boxes) {
+    const isBehind = (await foldersOf(core.store.db, box.id)).some(
+      (folder) => isRead(box, folder) && (folder.remaining ?? 0) > A_FEW,
+    );
+    if (box.readProblem)
+      run.notes.add('A mailbox cannot be read just now, so mail may be missing. The Mail page says why.');
+    else if (isBehind) run.notes.add('A mailbox is still being read, so older mail may be missing.');
+  }
+}
