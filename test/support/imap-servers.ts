@@ -49,7 +49,10 @@ export async function startDovecot({ password, folders = FOLDERS, tls }) {
     '}\n',
   ];
   writeFileSync(`${root}/conf`, lines.join('\n'));
-  const child = spawn(DOVECOT, ['-F', '-c', `${root}/conf`], { stdio: ['ignore', 'ignore', 'inherit'] });
+  const child = spawn(DOVECOT, ['-F', '-c', `${root}/conf`], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+    detached: true,
+  });
   const exited = once(child, 'exit');
   for (;;) {
     if (child.exitCode !== null) throw new Error('Dovecot did not start');
@@ -67,7 +70,8 @@ export async function startDovecot({ password, folders = FOLDERS, tls }) {
     port,
     maildir: `${root}/mail/Maildir`,
     async stop() {
-      child.kill();
+      // Its whole group, since by itself it takes a second to stop.
+      process.kill(-child.pid, 'SIGKILL');
       await exited;
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },

@@ -30,7 +30,7 @@ test('a member gets an answer in the thread, at their address on record alone, a
     },
   ]);
   expect(box.sent[0].headers.get('auto-submitted')).toBe('auto-replied');
-  expect(world.model.lastPrompt).toMatch(/FROM the asker.*\nSubject: Kiln/);
+  expect(JSON.stringify(world.model.requests)).toContain('FROM the asker>>>\\nSubject: Kiln');
 
   await world.receive('And then', fromBob({ References: `<one@acme.example> ${box.sent[0].messageId}` }));
   expect(world.model.requests.at(-1).messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'user']);

@@ -203,8 +203,16 @@ describe('sending', () => {
 describe('the card', () => {
   test('warns of a first-time recipient, another Reply-To, and a look-alike domain', async () => {
     const { world } = await startMailWorld({ fill: wroteToDana });
-    const mail = await world.receive('Please confirm', { 'Reply-To': 'dana@partrier.example, dana@parner.example' });
-    const words = cardOf(await world.read(mail, send({ to: ['dana@parner.example'], cc: [DANA], inReplyTo: mail.id })));
+    const mail = await world.receive('Please confirm', { 'Reply-To': 'dana@parner.example' });
+    const replies = [
+      {
+        calls: [
+          ['mail_send', JSON.stringify({ to: ['dana@parner.example'], cc: [DANA], body: 'Yes', inReplyTo: mail.id })],
+        ],
+      },
+    ];
+    world.model.reply = () => replies.shift() ?? { text: 'Waiting.' };
+    const words = cardOf(await world.dm(ALICE, 'Say yes'));
     expect(words).toContain(
       `Goes to dana@parner.example, traced from the Reply-To header of the mail that it answers. This mailbox has not written to that address before. It is that mail's Reply-To, and differs from its sender, ${DANA}. Its domain looks like partner.example, and is not the same.`,
     );

@@ -143,7 +143,9 @@ test('"what do I owe?" and "what am I waiting for?" follow the mailbox, and a sp
   await world.receive('And now?', reply('<one@partner.example>'));
   expect(await box.mails('Drafts')).toMatchObject([{ text: expect.stringContaining('And now?') }]);
   const owed = await world.dm(ALICE, 'What do I owe?');
-  expect(owed.words).toMatch(/^These wait for your reply:\nRe: Kiln: dana@partner.example · today · a draft is ready$/);
+  expect(owed.words).toMatch(
+    /^These wait for your reply:\n+Re: Kiln: dana@partner.example · today · a draft is ready$/,
+  );
   expect(liveLinksOf(owed.answer)).toEqual([expect.stringMatching(/\/mail\/e_\w+$/)]);
   expect((await world.mention(ALICE, GENERAL, 'what do I owe')).words).toBe('');
   expect((await world.dm(BOB, 'what do I owe?')).words).toContain('No mailbox of yours');

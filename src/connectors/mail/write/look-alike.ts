@@ -1,4 +1,4 @@
-import { domainOf } from '../../../guard/find-links.js';
+import { getDomain } from 'tldts';
 
 /** Among shorter names, one letter's difference is chance. */
 const SHORTEST = 5;
@@ -12,26 +12,27 @@ const TWINS: readonly (readonly [RegExp, string])[] = [
 
 /** The known domain that this one could be taken for. */
 export function lookAlikeOf(domain: string, known: ReadonlySet<string>): string | undefined {
-  const own = domainOf(domain);
-  const sites = new Set([...known].map(domainOf));
+  const siteOf = (host: string): string => getDomain(host, { allowPrivateDomains: true }) ?? host;
+  const nameOf = (site: string): string => site.slice(0, site.indexOf('.'));
+  const own = siteOf(domain);
+  const sites = new Set([...known].map(siteOf));
   if (sites.has(own)) return undefined;
-  const name = nameIn(own);
+  const name = nameOf(own);
   return [...sites].find((site) => {
-    const other = nameIn(site);
+    const other = nameOf(site);
     const isDressedUp =
-      `.${domain}`.includes(`.${site}.`) || (other.length >= 4 && own.split(/[.-]/).includes(site.split('.')[0] ?? ''));
-    return (
-      isDressedUp ||
-      readsAs(name, other) ||
-      (Math.min(name.length, other.length) >= SHORTEST && isOneSlipFrom(name, other))
-    );
+      `.${domain}`.includes(`.${site}.`) || (other.length >= SHORTEST - 1 && name.split('-').includes(other));
+    const isSlip = Math.min(name.length, other.length) >= SHORTEST && isOneSlipFrom(name, other);
+    return isDressedUp || isSlip || readsAs(shapeOf(name), shapeOf(other));
   });
 }
 
-/** The part before the suffix, with letters that look the same made the same. */
-function nameIn(site: string): string {
-  const plain = (site.split('.')[0] ?? '').normalize('NFKD').replace(/\p{M}/gu, '');
-  return TWINS.reduce((name, [shape, twin]) => name.replace(shape, twin), plain);
+/** Letters that look the same are made the same. */
+function shapeOf(name: string): string {
+  return TWINS.reduce(
+    (shape, [letters, twin]) => shape.replace(letters, twin),
+    name.normalize('NFKD').replace(/\p{M}/gu, ''),
+  );
 }
 
 /** A letter of another alphabet may be drawn like any Latin one. */
