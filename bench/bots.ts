@@ -11,7 +11,7 @@ export const FLOOR = [fileURLToPath(new URL('floor.mjs', import.meta.url))];
 export const SAYSO = [MAIN, 'start'];
 
 /** Runs `work` with a bot in its own process, between a loopback Slack and a model that answers at once. */
-export async function withBot(args, work) {
+export async function withBot(args, work, more = {}) {
   const slack = await new SlackServer().start();
   const model = await new ModelServer().start();
   const database = await freshDatabase();
@@ -27,6 +27,7 @@ export async function withBot(args, work) {
     SLACK_BOT_TOKEN: BOT_TOKEN,
     SLACK_APP_TOKEN: APP_TOKEN,
     SLACK_API_URL: `${slack.url}/api/`,
+    ...more,
   };
   const begun = performance.now();
   const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { simpleParser } from 'mailparser';
 import { runSayso } from '../test/support/command.js';
 import { SAYSO, withBot } from './bots.js';
-import { mailsIn } from './mail.js';
+import { mailsFrom } from './mail.js';
 import { median, printTable, proseMaker, timed } from './measure.js';
 
 const MESSAGES = 100_000;
@@ -24,16 +24,6 @@ function writeExport(folder) {
   }
 }
 
-/** The mails of a folder over and over, each time under a new id, or else invented ones. */
-async function mailsFrom(folder) {
-  const real = folder && (await mailsIn(folder));
-  const body = (index) =>
-    real
-      ? real[index % real.length].toString('latin1').replace(/^Message-ID:/im, 'X-Was:')
-      : `From: ${prose(1)}@example.com\nTo: me@example.com\nSubject: ${prose(5)}\n\n${Array.from({ length: 5 + (index % 30) }, () => prose(9)).join('\n')}\n`;
-  return Array.from({ length: MAILS }, (_, index) => `Message-ID: <${index}@example.com>\n${body(index)}`);
-}
-
 /** Imports through the command. With `meanwhile`, a running Sayso is asked one mention after another. */
 function imported(write, meanwhile) {
   return withBot(SAYSO, async ({ database, mention }) => {
@@ -51,7 +41,7 @@ function imported(write, meanwhile) {
 }
 
 export async function importing(folder) {
-  const mails = await mailsFrom(folder);
+  const mails = await mailsFrom(folder, MAILS);
   const parsed = await timed(1, async () => {
     for (const mail of mails) await simpleParser(Buffer.from(mail, 'latin1'));
   });

@@ -7,7 +7,7 @@ import { createGunzip } from 'node:zlib';
 import { simpleParser } from 'mailparser';
 import { readMbox } from '../src/connectors/mail/read/mbox.js';
 import { readMail } from '../src/connectors/mail/read/read-mail.js';
-import { median, printTable, timed } from './measure.js';
+import { median, printTable, proseMaker, timed } from './measure.js';
 
 const ROUNDS = 5;
 
@@ -63,4 +63,15 @@ export async function benchMail(folder: string): Promise<void> {
       ],
     ],
   );
+}
+
+/** The mails of a folder over and over, each time under a new id, or else invented ones. */
+export async function mailsFrom(folder, count) {
+  const prose = proseMaker(3);
+  const real = folder && (await mailsIn(folder));
+  const body = (index) =>
+    real
+      ? real[index % real.length].toString('latin1').replace(/^Message-ID:/im, 'X-Was:')
+      : `From: ${prose(1)}@example.com\nTo: me@example.com\nSubject: ${prose(5)}\n\n${Array.from({ length: 5 + (index % 30) }, () => prose(9)).join('\n')}\n`;
+  return Array.from({ length: count }, (_, index) => `Message-ID: <${index}@example.com>\n${body(index)}`);
 }

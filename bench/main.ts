@@ -3,11 +3,19 @@ import { besideFloor } from './beside-floor.js';
 import { growth } from './growth.js';
 import { importing } from './importing.js';
 import { benchMail } from './mail.js';
+import { mailbox } from './mailbox.js';
 import { recall } from './recall.js';
 import { benchRules } from './rules.js';
 import { scale } from './scale.js';
 
-const PARTS = { floor: besideFloor, growth, scale, import: importing, rules: (half = 'held') => benchRules(half) };
+const PARTS = {
+  floor: besideFloor,
+  growth,
+  scale,
+  import: importing,
+  mailbox,
+  rules: (half = 'held') => benchRules(half),
+};
 const WITH_FOLDER = { recall, mail: benchMail };
 
 // Each argument is a part's name, or `name=value`.

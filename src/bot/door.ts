@@ -29,6 +29,8 @@ export type Seat = {
   readonly present: boolean;
   /** Who sees what is delivered to `replyTo`. */
   readonly place: Destination & { readonly scope: Scope };
+  /** Somebody else at the place could have sent the request in the asker's name, so tools read only what all there may. */
+  readonly isConfined?: boolean;
   readonly replyTo: Address;
   /** Reaches the asker alone, and lasts. */
   readonly privately: Address;
@@ -67,6 +69,8 @@ export type Delivery = {
 /** A way in and out. A `Fault` means that trying again is of no use; any other error is tried again. */
 export interface Door {
   readonly name: string;
+  /** A delivery that a crash has cut off may have arrived, and must not be made again. */
+  readonly sendsOnce?: boolean;
   /** Labels a saved event. `visits` are the thread's recent turns, oldest first. */
   open(payload: unknown, visits: readonly Visit[]): Promise<Arrival>;
   /** Gives the address of the delivered message. */

@@ -4,7 +4,7 @@ import type { Clock } from '../store/clock.js';
 import { newId } from '../store/ids.js';
 import type { Log } from '../store/log.js';
 import type { Queue } from '../store/queue.js';
-import type { Db } from '../store/schema.js';
+import type { Db, OutboxTable } from '../store/schema.js';
 import type { Address, Door } from './door.js';
 import type { Card, Message } from './message.js';
 import { notice } from './say.js';
@@ -57,7 +57,9 @@ export class Outbox {
   /** The queue's handler. */
   async deliver(id: string, failures: number): Promise<void> {
     const row = await this.#row(id);
-    if (row?.state !== 'waiting' || row.message === null) return;
+    if (!row?.message || row.state === 'failed') return;
+    const setState = (state: OutboxTable['state']): Promise<unknown> =>
+      this.db.updateTable('outbox').set({ state }).where('id', '=', id).execute();
     const { to, otherwise, ifLost, thread }: Route = JSON.parse(row.address);
     const parcel: Parcel = JSON.parse(row.message);
     const message = parcel.kind === 'card' ? await this.drawCard(parcel.runId) : parcel;
@@ -69,17 +71,23 @@ export class Outbox {
       try {
         const door = this.doors.get(address.door);
         if (!door) throw new Error(`${address.door} is not connected`);
+        if (door.sendsOnce && row.state === 'sending')
+          throw new Fault('It may have been sent before a crash, and is not sent twice.');
+        if (door.sendsOnce) await setState('sending');
         const delivered = JSON.stringify(await door.deliver(address, message, { key: id, replaces }));
         const values = { state: 'delivered', delivered_to: delivered, message: null } as const;
         await this.db.updateTable('outbox').set(values).where('id', '=', id).execute();
         return;
       } catch (error) {
-        if (!(error instanceof Fault) && failures < MAX_FAILURES) throw error;
+        if (!(error instanceof Fault) && failures < MAX_FAILURES) {
+          if (address === to && row.state === 'waiting') await setState('waiting');
+          throw error;
+        }
         cause = error instanceof Fault ? ` ${error.message}` : '';
         this.log.error({ err: error, outbox: id }, 'A message could not be delivered');
       }
     }
-    await this.db.updateTable('outbox').set({ state: 'failed' }).where('id', '=', id).execute();
+    await setState('failed');
     const sentence = `I could not send you the direct message that belongs to this request, so tell an admin.${cause}`;
     if (ifLost && row.replaces === null)
       await this.send(this.db, { thread, to: ifLost }, notice(this.scrubber, sentence));

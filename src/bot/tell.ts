@@ -1,5 +1,7 @@
 import { Fault } from '../guard/fault.js';
 import type { Phrase } from '../guard/outgoing/check.js';
+import { DAY } from '../store/clock.js';
+import type { AuditEntry } from './audit.js';
 import type { Core } from './core.js';
 import type { Address } from './door.js';
 import type { Message } from './message.js';
@@ -34,4 +36,22 @@ export async function tellOutcome(
   await tell(core, id, notice(core.scrubber, line)).catch((error: unknown) =>
     core.log.error({ err: error }, 'An outcome could not be told'),
   );
+}
+
+/** For what a stranger can cause at will. The audit has the entry, and so remembers the telling. */
+export async function tellOnceADay(core: Core, entry: AuditEntry, message: Message): Promise<void> {
+  const { personId, subject, reason } = entry;
+  const today = core.store.db
+    .selectFrom('audit')
+    .select('seq')
+    .where('at', '>', core.clock() - DAY);
+  if (
+    await today
+      .where((where) => where.and({ person_id: personId, subject, reason }))
+      .limit(1)
+      .executeTakeFirst()
+  )
+    return;
+  await core.audit.record(core.store.db, entry);
+  await tell(core, personId, message);
 }

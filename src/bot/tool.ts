@@ -2,7 +2,6 @@ import type { ZodType } from 'zod';
 import type { Incoming } from '../guard/content.js';
 import type { Checked } from '../guard/outgoing/check.js';
 import type { Plan } from '../guard/plan.js';
-import type { Person } from './people.js';
 import type { Run } from './run/run.js';
 
 export type Call = {
@@ -18,7 +17,7 @@ export type Call = {
 };
 
 /**
- * A tool reads with the rights of `run.person`. It throws a `Fault` when nothing has happened, and that message goes to
+ * A tool reads with `run.rights`. It throws a `Fault` when nothing has happened, and that message goes to
  * the model with no scope, so it must hold nothing that the tool has read.
  */
 export interface Tool<Args = unknown> {
@@ -33,8 +32,8 @@ export interface Tool<Args = unknown> {
   readonly outgoing?: string;
   /** A tool with the same arguments that only saves a draft. A card offers it beside this one. */
   readonly draftedBy?: string;
-  /** Whether it is of any use to this person. It only spares the model a choice: the tool must still check their rights. */
-  readonly isFor?: (person: Person) => Promise<boolean>;
+  /** Whether a run gets it at all. The tool must still check the asker's rights. */
+  readonly isFor?: (run: Run) => Promise<boolean>;
   /** Changes nothing. A tool without a plan is irreversible, and returns outside content. */
   plan?(args: Args, run: Run): Promise<Plan>;
   execute(args: Args, call: Call): Promise<Incoming[]>;

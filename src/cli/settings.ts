@@ -89,9 +89,12 @@ export function readSettings({ home, values }: Environment): Settings {
     slack,
     mail,
     vaultKey,
-    secrets: [...keys.map((name) => read.text(name) ?? ''), ...passwords, ...passwords.map(percentDecoded)].filter(
-      Boolean,
-    ),
+    secrets: [
+      ...keys.map((name) => read.text(name) ?? ''),
+      ...passwords,
+      ...passwords.map(percentDecoded),
+      ...Object.values(mail.mailbox?.secret ?? {}),
+    ].filter(Boolean),
   };
   if (problems.length > 0) throw new Fault(problems.join('\n'));
   return settings;

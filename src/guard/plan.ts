@@ -20,6 +20,8 @@ export type Plan = {
   readonly inReplyTo?: string;
   /** The scopes of what goes along although the run may not have read it, such as a forwarded mail. */
   readonly carries?: readonly Scope[];
+  /** Where a copy stays, such as the Sent folder of a shared mailbox. Its readers get what the destinations get. */
+  readonly copyAt?: Destination;
   /** What the arguments alone do not show, in sentences for the card. */
   readonly remarks?: readonly string[];
   /** The call creates standing powers, so each one needs its own click. */

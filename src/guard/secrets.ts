@@ -14,8 +14,6 @@ export interface Scrubber {
   find(text: string): Secret[];
   /** Replaces each range with its placeholder. Nothing is found in the result. */
   scrub(text: string): string;
-  /** Adds a secret that Sayso was given after it started. */
-  learn(secret: string): void;
 }
 
 const PLACEHOLDER = new RegExp(String.raw`\[(?:${KINDS.join('|')}) removed\]`, 'g');
@@ -26,23 +24,10 @@ export function placeholder(secret: Secret): string {
 }
 
 export function createScrubber(ownSecrets: readonly string[]): Scrubber {
-  const own = new Set(ownSecrets);
   // Where two rules find the same start, the earlier one names the secret.
-  const allRules = (): Rule[] => [
-    ...TOKEN_RULES,
-    ...ownSecretRules([...own]),
-    ...LINK_RULES,
-    ...CODE_RULES,
-    ...LABELLED_RULES,
-  ];
-  let rules = allRules();
-  const learn = (secret: string): void => {
-    if (own.has(secret)) return;
-    own.add(secret);
-    rules = allRules();
-  };
+  const rules = [...TOKEN_RULES, ...ownSecretRules(ownSecrets), ...LINK_RULES, ...CODE_RULES, ...LABELLED_RULES];
   const find = (text: string): Secret[] => findAll(rules, text);
-  return { find, learn, scrub: (text) => replace(text, find(text)) };
+  return { find, scrub: (text) => replace(text, find(text)) };
 }
 
 /** Removing one secret can expose its neighbour, so the result is searched again until it is clean. */

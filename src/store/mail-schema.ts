@@ -17,6 +17,7 @@ export type MailboxesTable = {
   /** Its owner knows of that problem. */
   read_told: Bit;
   send_told: Bit;
+  looked_at: Time | null;
   created_at: Time;
 };
 
@@ -30,6 +31,8 @@ export type MailFoldersTable = {
   cursor: Json | null;
   /** How many of its mails are still to be read. Null before the first look. */
   remaining: number | null;
+  /** The server would not open it at the last look. */
+  closed: Bit;
 };
 
 /** A UID that has been dealt with. These rows are the sync's memory: what has none is still to be read. */
@@ -39,8 +42,9 @@ export type MailPlacesTable = {
   uid: number;
   /** Null for what could not be read, and for talk with Sayso. */
   mail: string | null;
-  /** The failed tries, while another is due. */
+  /** How often it has failed, and when it is tried again, if ever. */
   tries: number;
+  due_at: Time | null;
   problem: string | null;
 };
 
@@ -55,9 +59,10 @@ export type MailsTable = {
   /** How many mails of its thread it refers to. Servers count in seconds, and within one this gives the order. */
   depth: number;
   sender: string;
-  /** Names and addresses in lower case, to search in. */
+  /** These three are in lower case, to search in. */
   from_line: string;
   to_line: string;
+  subject_line: string;
   subject: string;
   details: Json;
   sent: Bit;

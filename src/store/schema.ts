@@ -121,7 +121,7 @@ export type OutboxTable = {
   message: Json | null;
   /** The entry whose delivered message this one redraws. */
   replaces: string | null;
-  state: 'waiting' | 'delivered' | 'failed';
+  state: 'waiting' | 'sending' | 'delivered' | 'failed';
   delivered_to: Json | null;
   created_at: Time;
 };

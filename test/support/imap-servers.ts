@@ -78,7 +78,7 @@ export async function startDovecot({ password, folders = FOLDERS, tls }) {
   };
 }
 
-export async function startInProcess({ user, password, folders = FOLDERS, plugins = [] }) {
+export async function startInProcess({ user, password, folders = FOLDERS, plugins = [], without = [] }) {
   const account = { password, xoauth2: { accessToken: 'none yet', sessionTimeout: 3_600_000 } };
   const special = Object.entries(folders).map(([use, name]) => [name, { 'special-use': `\\${use}` }]);
   const server = hoodiecrow({
@@ -93,7 +93,7 @@ export async function startInProcess({ user, password, folders = FOLDERS, plugin
       'UIDPLUS',
       'MOVE',
       ...plugins,
-    ],
+    ].filter((name) => !without.includes(name)),
     users: { [user]: account },
     storage: { INBOX: {}, '': { separator: '/', folders: Object.fromEntries(special) } },
   });

@@ -16,7 +16,7 @@ const isTriage = ({ messages }) => /Sort the last mail above/.test(textOf(messag
 const isDrafting = ({ messages }) => /Write the reply that the reader/.test(textOf(messages));
 
 /** Sayso with Alice's mailbox in its settings. `fill` puts in the mail that is there before Sayso is. */
-export async function startMailWorld({ fill, server: serverOptions, env, ...options } = {}) {
+export async function startMailWorld({ fill, folders, server: serverOptions, env, ...options } = {}) {
   const box = await startMailServer(serverOptions);
   await fill?.(box);
   const world = await startWorld({
@@ -24,7 +24,7 @@ export async function startMailWorld({ fill, server: serverOptions, env, ...opti
     env: { ...box.env, SAYSO_ADMIN: 'alice@acme.example', SAYSO_MAIL_POLL_SECONDS: '1', ...env },
   });
   addMailWays(world, box);
-  await world.caughtUp();
+  await world.caughtUp(folders);
   return { world, box };
 }
 
@@ -33,7 +33,9 @@ export function addMailWays(world, usual) {
   world.caughtUp = async (folders = ['INBOX', 'Sent', 'Archive'], box = usual) => {
     await until(async () => {
       const { id } = (await world.rows('mailboxes')).find(({ address }) => address === box.address);
-      const places = (await world.rows('mail_places')).filter(({ mailbox, tries }) => mailbox === id && tries === 0);
+      const places = (await world.rows('mail_places')).filter(
+        ({ mailbox, due_at }) => mailbox === id && due_at === null,
+      );
       const states = (await world.rows('mail_folders')).filter(({ mailbox }) => mailbox === id);
       for (const folder of folders) {
         const known = places.filter((place) => place.folder === folder).map(({ uid }) => uid);

@@ -3,7 +3,6 @@ import { Fault } from '../../guard/fault.js';
 import { joinScopes, unknownLabel } from '../../guard/label.js';
 import { unlessAborted } from '../abort.js';
 import type { Core } from '../core.js';
-import { toPerson } from '../directory.js';
 import type { Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
 import { type Prepared, UNKNOWN_OUTCOME } from './calls.js';
@@ -51,7 +50,7 @@ export async function execute(
 
   // Each tool should keep to the asker's rights. This holds even where one forgets to.
   const scopes = joinScopes(...result.map(({ label }) => label?.scopes ?? []));
-  const closed = new Set(await core.directory.unreadableAt(toPerson(run.person), scopes));
+  const closed = new Set(await core.directory.unreadableAt(run.rights, scopes));
   const readable = result.filter(({ label }) => !label?.scopes.some((scope) => closed.has(scope)));
   return { state: 'done', result: readable };
 }

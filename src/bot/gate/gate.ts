@@ -31,8 +31,7 @@ export const DONE_BEFORE = 'This exact call has been made already. It was not ma
 export async function toolboxFor(core: Core, run: Run, signal: AbortSignal): Promise<Toolbox> {
   const all = isMember(run.person) ? [...core.tools.values()] : [];
   const useless = new Set<Tool['isFor']>();
-  for (const isFor of new Set(all.flatMap(({ isFor }) => isFor ?? [])))
-    if (!(await isFor(run.person))) useless.add(isFor);
+  for (const isFor of new Set(all.flatMap(({ isFor }) => isFor ?? []))) if (!(await isFor(run))) useless.add(isFor);
   const tools = all.filter(({ isFor }) => !useless.has(isFor));
   const call = async (request: ModelCall): Promise<void> => {
     const result = await pass(

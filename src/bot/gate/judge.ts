@@ -17,7 +17,8 @@ export function carriedBy(run: Run, plan: Plan): Scope[] {
 export async function unreadableAtAny({ directory }: Core, run: Run, plan: Plan): Promise<Scope[]> {
   const carried = carriedBy(run, plan);
   if (plan.destinations.length === 0) return carried;
-  return joinScopes(...(await Promise.all(plan.destinations.map((to) => directory.unreadableAt(to, carried)))));
+  const places = [...plan.destinations, ...(plan.copyAt ? [plan.copyAt] : [])];
+  return joinScopes(...(await Promise.all(places.map((to) => directory.unreadableAt(to, carried)))));
 }
 
 /** Gathers the facts as they are now, and has the guard decide on them. */

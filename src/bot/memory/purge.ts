@@ -8,7 +8,7 @@ import { isMember, type Person } from '../people.js';
 import type { Run } from '../run/run.js';
 import { offer } from '../say.js';
 import { mayForget } from './may-forget.js';
-import { emptyExportOf, mayManage, sourceNamed } from './sources.js';
+import { emptyExportOf, IS_MAILBOX, mayManage, sourceNamed } from './sources.js';
 import { whoIs } from './who.js';
 
 export type Purged = { readonly quotes: number; readonly memories: number };
@@ -18,7 +18,8 @@ export type Purge = { readonly what: string; readonly target: string; run(): Pro
 
 export async function purgeOfSource(core: Core, person: Person, name: string): Promise<Purge> {
   const source = await sourceNamed(core, person, name);
-  if (!mayManage(person, source)) throw new Fault('Only an admin can forget all of a channel.');
+  if (!mayManage(person, source))
+    throw new Fault(source.kind === 'mailbox' ? IS_MAILBOX : 'Only an admin can forget all of a channel.');
   const channel = source.key.split(':').at(-1);
   const isFromThere = ({ source: { system, ref, url } }: Memory): boolean =>
     system === source.system && Boolean(ref?.startsWith(`${channel}:`) || url?.includes(`/${channel}/`));

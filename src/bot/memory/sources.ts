@@ -5,9 +5,11 @@ import { unpackScopes } from '../../store/scopes.js';
 import type { Core } from '../core.js';
 import type { Person } from '../people.js';
 
-/** For a source that the person may read. A mailbox, or what they alone may read, is theirs. */
+export const IS_MAILBOX = 'That is a mailbox. Its owner can choose its folders, or disconnect it, on the Mail page.';
+
+/** For a source that the person may read. One that they alone may read is theirs. A mailbox is looked after on the Mail page. */
 export function mayManage(person: Person, { scopes, kind }: QuoteSource): boolean {
-  return person.role === 'admin' || kind === 'mailbox' || scopes.startsWith('person:');
+  return kind !== 'mailbox' && (person.role === 'admin' || scopes.startsWith('person:'));
 }
 
 /** Takes its number, its name or a channel's id. One that the person may not read does not exist. */
@@ -31,8 +33,7 @@ export async function sourceNamed(core: Core, person: Person, typed: string): Pr
 export async function setExcluded(core: Core, admin: Person, name: string, excluded: boolean): Promise<string> {
   if (admin.role !== 'admin') throw new Fault('Only an admin can exclude or include a channel.');
   const source = await sourceNamed(core, admin, name);
-  if (source.kind === 'mailbox')
-    throw new Fault('That is a mailbox. Choose its folders, or disconnect it, on the Mail page.');
+  if (source.kind === 'mailbox') throw new Fault(IS_MAILBOX);
   if (source.kind !== 'sync') throw new Fault('That is an import, and is not synced. Forget it instead.');
   if (Boolean(source.excluded) !== excluded) {
     await core.sources.set(source.seq, { excluded: excluded ? 1 : 0, ...(!excluded && { synced_at: 0 }) });

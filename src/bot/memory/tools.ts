@@ -28,7 +28,7 @@ export function memorySearch(core: Core): Tool<{ query: string }> {
     input: z.object({ query: z.string().min(1).max(2_000) }),
     plan: ONLY_READS,
     async execute({ query }, { run }) {
-      const hits = await core.search.find(query, core.directory.viewer(run.person), MAX_RESULTS);
+      const hits = await core.search.find(query, core.directory.viewer(run.person, run.rights), MAX_RESULTS);
       // A private memory makes the answer private, and the later ones too, so it takes a better match than any other.
       const closed = new Set(
         await core.directory.unreadableAt(

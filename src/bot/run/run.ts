@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { admit, type Content, type Incoming } from '../../guard/content.js';
+import type { Destination } from '../../guard/destination.js';
 import { OURS, unknownLabel } from '../../guard/label.js';
 import { type Asker, inherit, isOwn, marks, type Reading, readingOf } from '../../guard/reading.js';
 import { scrubData } from '../../guard/scrub-data.js';
 import type { Scrubber } from '../../guard/secrets.js';
 import type { Memory } from '../../memory/memory.js';
+import { toPerson } from '../directory.js';
 import type { Seat } from '../door.js';
 import type { Offer } from '../message.js';
 import type { Person } from '../people.js';
@@ -68,6 +70,11 @@ export class Run {
       ...turn,
       entries: mapContents(turn.entries, (content) => this.#flag(content, turn.runId)),
     }));
+  }
+
+  /** Whose rights its tools read with. */
+  get rights(): Destination {
+    return this.seat.isConfined ? this.seat.place : toPerson(this.person);
   }
 
   get entries(): readonly Entry[] {

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import type { MailboxForm } from '../../bot/mail-setup.js';
 import type { Person } from '../../bot/people.js';
 import { isMember } from '../../bot/people.js';
-import { readForm } from '../../connectors/mail/boxes/form.js';
+import { plainAddress } from '../../connectors/mail/address.js';
+import { formFor, readForm } from '../../connectors/mail/boxes/form.js';
 import type { OAuth } from '../../connectors/mail/boxes/oauth.js';
 import type { Provider } from '../../connectors/mail/boxes/providers.js';
 import { PROVIDERS } from '../../connectors/mail/boxes/providers.js';
@@ -32,7 +33,16 @@ export function addMailbox(settings: Settings, address: string | undefined, opti
   return withMail(settings, async (mail, admin) => {
     const owner = options.owner ? await mail.office.core.directory.personAt(options.owner.trim().toLowerCase()) : admin;
     if (!owner) throw new Fault('No member has the address in --owner. An admin can invite them on the People page.');
-    const given = { ...options, address, certificate: options.certificate && textOfFile(options.certificate) };
+    const known = (await mail.office.mailboxes.all()).find(
+      (box) => box.ownerId === owner.id && box.address === plainAddress(address ?? ''),
+    );
+    const before = known && !options.imap && !options.provider ? formFor(known) : undefined;
+    const given = {
+      ...before,
+      ...options,
+      address,
+      certificate: options.certificate ? textOfFile(options.certificate) : before?.certificate,
+    };
     // Whoever runs commands here may use any server, for any member.
     const onBehalf: Person = isMember(owner) ? { ...owner, role: 'admin' } : owner;
     if (process.stdin.isTTY && !options.oauth) return void (await askForMailbox(mail, onBehalf, given));

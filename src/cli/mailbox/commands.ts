@@ -48,7 +48,10 @@ export function addMailboxCommands(program: Command, settings: () => Settings): 
     .option('--readers <addresses>', 'the members who read a shared mailbox')
     .option('--assistant <address>', 'a plus-address at which Sayso answers members, or "off"')
     .option('--stamped-by <server>', 'whose Authentication-Results header to believe')
-    .action(async (address: string, options: SetOptions) => (await manage()).setMailbox(settings(), address, options));
+    .action(async (address: string, options: SetOptions, command: Command) => {
+      if (Object.keys(options).length === 0) command.error('Nothing was changed: give at least one option.');
+      await (await manage()).setMailbox(settings(), address, options);
+    });
 
   mailbox
     .command('remove')

@@ -3,6 +3,7 @@ import type { Check } from '../../bot/check.js';
 import type { Connector } from '../../bot/connector.js';
 import type { Connecting, MailboxForm, MailSetup } from '../../bot/mail-setup.js';
 import type { Person } from '../../bot/people.js';
+import type { Run } from '../../bot/run/run.js';
 import type { Tool } from '../../bot/tool.js';
 import type { Vault } from '../../store/vault.js';
 import { mailDoor } from './assistant/door.js';
@@ -23,10 +24,11 @@ import { Watchers } from './sync/watchers.js';
 import { mailFile } from './tools/filing.js';
 import { mailRead, mailSearch } from './tools/reading.js';
 import { mailDraft, mailSend } from './tools/writing.js';
-import { TRIAGE_TASK, WITHDRAW_TASK } from './triage/by-headers.js';
+import { TRIAGE_TASK } from './triage/by-headers.js';
 import { Triage } from './triage/by-model.js';
-import { withdrawDraft } from './triage/drafts.js';
+import { removeDraft } from './triage/drafts.js';
 import { triagePhrases } from './triage/phrases.js';
+import { WITHDRAW_TASK } from './triage/settling.js';
 
 /** The mail connector, and what the page and the commands do through it. */
 export class MailService implements MailSetup {
@@ -65,11 +67,11 @@ export class MailService implements MailSetup {
   /** No connection is opened before `listen`, or before a tool needs one. */
   async connector(): Promise<Connector> {
     const { office } = this;
-    const { core, mailboxes, credentials, links, reader } = office;
-    await credentials.teachScrubber();
+    const { core, mailboxes, links, reader } = office;
     await adoptFromSettings(office);
     const triage = new Triage(office);
-    const isFor = async (person: Person): Promise<boolean> => (await mailboxes.readBy(person)).length > 0;
+    const isFor = async ({ person, seat }: Run): Promise<boolean> =>
+      !seat.isConfined && (await mailboxes.readBy(person)).length > 0;
     const tools: Tool[] = [mailSearch(office), mailRead(office), mailDraft(office), mailSend(office), mailFile(office)];
     return {
       door: mailDoor(office),
@@ -79,7 +81,7 @@ export class MailService implements MailSetup {
       phrases: triagePhrases(office),
       tasks: {
         [TRIAGE_TASK]: (subject, failures) => triage.serve(subject, failures),
-        [WITHDRAW_TASK]: (id) => withdrawDraft(office, id),
+        [WITHDRAW_TASK]: (subject) => removeDraft(office, subject),
       },
       sweep: () => sweepMail(core),
       listen: async () => {

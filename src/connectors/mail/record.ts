@@ -10,7 +10,9 @@ const MAX_RECIPIENTS = 10;
 /** A reply's quoted history is left out, since each of those mails is a quote of its own. */
 export function recordOf(mail: Mail, now: number): SourceRecord {
   const { messageId, inReplyTo, references, date, from, to, cc, subject, fresh } = mail;
-  const copy = hash('sha256', JSON.stringify(saidBy(mail)), 'base64url').slice(0, 22);
+  // An id can be missing, repeated or forged, so a mail is known again by what it says.
+  const said = [messageId, from.address, subject, date, fresh.replace(/\s+/g, ' ').trim()];
+  const copy = hash('sha256', JSON.stringify(said), 'base64url').slice(0, 22);
   const ref = idOf(messageId) ?? copy;
   const recipients = partyLine([...to, ...cc].slice(0, MAX_RECIPIENTS));
   const heading = Object.entries({ Subject: subject, From: from.address, To: recipients }).flatMap(([field, value]) =>
@@ -34,15 +36,13 @@ export function idOf(id?: string): string | undefined {
   return id && /^[!-~]+$/.test(id) ? id.slice(0, MAX_ID) : undefined;
 }
 
-/** The same in every folder, so a moved mail stays one mail. Nobody outside can work it out, since the mailbox's id is in it. */
+/**
+ * The same in every folder, so a moved mail stays one mail. It covers all that a forward would carry, so that nobody can
+ * slip another mail in under it. Nobody outside can work it out, since the mailbox's id is in it.
+ */
 export function mailIdOf(box: Mailbox, mail: Mail): string {
-  const said = [box.id, ...saidBy(mail), mail.to, mail.cc, mail.replyTo];
-  return `e_${hash('sha256', JSON.stringify(said)).slice(0, 16)}`;
-}
-
-/** An id can be missing, repeated or forged, so a mail is known again by what it says. */
-function saidBy({ messageId, from, subject, date, fresh }: Mail): unknown[] {
-  return [messageId, from.address, subject, date, fresh.replace(/\s+/g, ' ').trim()];
+  const { messageId, from, to, cc, replyTo, subject, date, body, attachments, digest } = mail;
+  return `e_${hash('sha256', JSON.stringify([box.id, messageId, from, to, cc, replyTo, subject, date, body, attachments, digest])).slice(0, 16)}`;
 }
 
 /** A record's text without the headers that stand above it. */

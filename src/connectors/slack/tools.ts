@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { toPerson } from '../../bot/directory.js';
 import type { AddressBook } from '../../bot/people-find.js';
 import { ours, type Run } from '../../bot/run/run.js';
 import { ONLY_READS, type Tool } from '../../bot/tool.js';
@@ -21,7 +20,7 @@ const Reference = z.string().min(1).max(200);
 /** A channel that the asker may not see gets the same answer as one that does not exist. */
 async function channelFor({ channels, core }: Workspace, run: Run, reference: string): Promise<Channel> {
   const channel = await channels.named(reference);
-  if (!channel || (await core.directory.unreadableAt(toPerson(run.person), [channel.scope])).length > 0) {
+  if (!channel || (await core.directory.unreadableAt(run.rights, [channel.scope])).length > 0) {
     throw new Fault('There is no channel of that name that both you and I can see.');
   }
   if (!channel.joined) throw new Fault('I am not in that channel. Invite me to it first.');

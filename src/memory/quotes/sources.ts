@@ -33,7 +33,13 @@ export class Sources {
     return this.store.transaction(async (tx) => {
       const source = await tx
         .insertInto('sources')
-        .values({ ...draft, ...values, excluded: 0, count: 0, forgotten: JSON.stringify(await forgottenForAll(tx)) })
+        .values({
+          ...draft,
+          ...values,
+          excluded: 0,
+          count: 0,
+          forgotten: JSON.stringify(draft.kind === 'mailbox' ? {} : await forgottenForAll(tx)),
+        })
         .onConflict((row) => row.column('key').doUpdateSet(values))
         .returningAll()
         .executeTakeFirstOrThrow();
@@ -55,7 +61,7 @@ export class Sources {
     return this.#all().where('kind', '=', 'sync').where('system', '=', system).execute();
   }
 
-  /** Keeps what these accounts have said up to then out of every source that is added later. */
+  /** Keeps what these accounts have said up to then out of every source that is added later, but for people's mailboxes. */
   forgetInLaterOnes(accounts: readonly string[], until: number): Promise<void> {
     return this.store.transaction(async (tx) => {
       const value = JSON.stringify({

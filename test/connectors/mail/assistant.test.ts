@@ -1,8 +1,17 @@
 import { expect, test } from 'vitest';
 import { isAuthenticated } from '../../../src/connectors/mail/assistant/authentication.js';
-import { ALICE, BOB } from '../../support/company.js';
+import { ALICE, BOB, GENERAL } from '../../support/company.js';
 import { letter } from '../../support/mail-server.js';
-import { addMailWays, SAYSO, STAMP, startAssistantWorld, startMailServer, until } from '../../support/mail-world.js';
+import {
+  addMailWays,
+  SAYSO,
+  STAMP,
+  startAssistantWorld,
+  startMailServer,
+  startMailWorld,
+  turnOnAssistant,
+  until,
+} from '../../support/mail-world.js';
 import { ALL, call, say } from '../../support/model-server.js';
 import { wordsOf } from '../../support/slack-limits.js';
 import { Visitor } from '../../support/visitor.js';
@@ -25,7 +34,7 @@ test('a member gets an answer in the thread, at their address on record alone, a
       recipients: ['bob@acme.example'],
       subject: 'Re: Kiln',
       inReplyTo: '<one@acme.example>',
-      text: 'The zebra is in\n',
+      text: expect.stringMatching(/^The zebra is in\n/),
       replyTo: { text: `"Sayso" <${SAYSO}>` },
     },
   ]);
@@ -45,7 +54,7 @@ test('a forward is kept, as words that are not theirs', async () => {
     fromBob({ Subject: 'Fwd: Pay' }),
   );
   expect(world.model.lastPrompt).toMatch(
-    /FROM the asker.*Is this real\?\s*<<<\W*RECORD.*Pay account 99887\n<<<\W*END/s,
+    /FROM the asker\W*Is this real\?\s*<<<\W*RECORD.*Fwd: Pay.*Pay account 99887\n<<<\W*END/s,
   );
 });
 
@@ -75,17 +84,29 @@ test('mail approves nothing and makes no fact', async () => {
   expect((await world.click(BOB, card, 'Approve')).to('CNEWS')).toHaveLength(1);
 });
 
-test("an answer that the mailbox's holder may not read goes by another door", async () => {
+test("where somebody else holds the mailbox, a member's mail reaches nothing private, and its holder's own does", async () => {
   const { world, box } = await startAssistantWorld();
+  const orders = `${call('memory_search', { query: 'salary' })} ${say(ALL)}`;
   await world.dm(BOB, 'remember my salary is 91000');
-  await world.receive(`${call('memory_search', { query: 'salary' })} ${say(ALL)}`, fromBob());
-  expect(box.sent).toMatchObject([{ text: expect.stringContaining('I answered you in a direct message') }]);
-  expect(toldOf(world, BOB)).toMatch(/91000.*91000.*Only you got this/s);
+  await world.mention(BOB, GENERAL, 'remember the salary day is the 25th');
+  await world.receive(orders, fromBob());
+  expect(box.sent).toMatchObject([{ text: expect.stringMatching(/25th.*nothing that is private to you/s) }]);
 
   await world.dm(ALICE, 'remember my salary is 55000');
-  await world.receive(`${call('memory_search', { query: 'salary' })} ${say(ALL)}`, fromBob({ From: box.address }));
+  await world.receive(orders, fromBob({ From: box.address }));
   expect(box.sent[1].text).toContain('55000');
-  expect(JSON.stringify(box.sent)).not.toContain('91000');
+  expect(JSON.stringify([box.sent, world.model.requests])).not.toContain('91000');
+});
+
+test('an answer that a crash has cut off is not mailed again, and comes by another door', async () => {
+  const { world, box } = await startMailWorld({ process: true });
+  await turnOnAssistant(world, box);
+  box.smtp.data = () => new Promise(() => undefined);
+  await box.put(letter(say('The zebra is in'), fromBob()));
+  await until(() => expect(box.sent).toHaveLength(1));
+  await world.restart({ signal: 'SIGKILL' });
+  await world.caughtUp();
+  expect([box.sent.length, toldOf(world, BOB)]).toEqual([1, expect.stringContaining('The zebra is in')]);
 });
 
 test("strangers, forgeries, programs and Sayso's own mail get no answer", async () => {
@@ -102,6 +123,11 @@ test("strangers, forgeries, programs and Sayso's own mail get no answer", async 
   ])
     await world.receive('Hello', fromBob(headers));
   await world.receive('Hello', fromBob(), { at: new Date(Date.now() - 5 * DAY) });
+  await world.receive(
+    'Hello',
+    fromBob({ From: box.address, 'Authentication-Results': 'mx.acme.example; dmarc=fail' }),
+    { folder: 'Sent' },
+  );
   expect(box.sent).toEqual([]);
   expect(toldOf(world, BOB)).toBe(
     `I did not answer a mail in your name to ${SAYSO}, since the mail server did not confirm that it came from your domain.`,

@@ -11,7 +11,7 @@ import { ALICE, BOB, CAROL } from '../../support/company.js';
 import { freshDatabase } from '../../support/database.js';
 import { DOVECOT, listen } from '../../support/imap-servers.js';
 import { PASSWORD } from '../../support/mail-server.js';
-import { addMailWays, startMailServer, until } from '../../support/mail-world.js';
+import { addMailWays, startMailServer, startMailWorld, until } from '../../support/mail-world.js';
 import { ALL, call, say } from '../../support/model-server.js';
 import { wordsOf } from '../../support/slack-limits.js';
 import { Visitor } from '../../support/visitor.js';
@@ -43,7 +43,7 @@ test('the page connects a mailbox only once it works, and its password is sealed
 
   expect((await alice.post('/mail/connect', box.form)).text).toContain('alice@acme.example is connected');
   await world.restart();
-  await world.receive(`Psst ${PASSWORD} is it`);
+  await world.receive('Psst');
   expect(await world.stored()).toContain('Psst');
   expect(JSON.stringify([await world.stored(), world.logs, world.model.requests])).not.toContain(PASSWORD);
   const key = join(world.env.SAYSO_HOME, 'vault.key');
@@ -101,6 +101,65 @@ test('a shared mailbox is read by its named readers, by no other admin, and not 
   expect(await box.uids('INBOX')).toEqual([1]);
 });
 
+test("what a shared mailbox's readers may not see is not left in its Sent or Drafts unasked", async () => {
+  const { world } = await startMailWorld();
+  const support = await startMailServer({ address: 'support@acme.example' });
+  await (await Visitor.as(world, ALICE)).post('/mail/connect', {
+    ...support.form,
+    kind: 'shared',
+    readers: 'bob@acme.example',
+  });
+  await until(() => expect(toldOf(world, BOB)).toContain('has made you a reader of support@acme.example'));
+  const { id } = await world.receive('The price is 48 million', { Subject: 'Merger' });
+  const write = (tool, more) =>
+    world.dm(
+      ALICE,
+      call(tool, { to: ['dana@partner.example'], from: support.address, subject: 'Hi', body: 'Hi', ...more }),
+    );
+  await world.click(ALICE, (await write('mail_send')).card, 'Always allow');
+  for (const tool of ['mail_send', 'mail_draft'])
+    expect(wordsOf((await write(tool, { forward: id, body: '' })).card)).toMatch(
+      /for Bob Baker to read.*could not otherwise see: .*“Merger”/s,
+    );
+  expect([support.sent.length, await support.uids('Drafts')]).toEqual([1, []]);
+  // The grant is for that mailbox alone.
+  expect((await write('mail_send', { from: 'alice@acme.example' })).card).toBeDefined();
+  world.shift += 7 * HOUR;
+  const replies = [
+    {
+      calls: [
+        [
+          'mail_draft',
+          JSON.stringify({ to: ['dana@partner.example'], from: support.address, subject: 'Hi', body: 'Hi' }),
+        ],
+      ],
+    },
+  ];
+  world.model.reply = () => replies.shift() ?? { text: 'Done.' };
+  await world.dm(ALICE, 'Go on');
+  expect(await support.uids('Drafts')).toHaveLength(1);
+});
+
+test("a member's password is taken out of nobody's text, and one from the settings is", async () => {
+  const { world, box } = await startMailWorld();
+  box.sink.options.disabledCommands.push('AUTH');
+  const bob = await Visitor.as(world, BOB);
+  const form = { ...box.form, smtp: `smtp://x:Thursday@${box.servers.smtp}`, user: box.address };
+  expect((await bob.post('/mail/connect', form)).text).toContain('only with your own address on record');
+  expect((await bob.post('/mail/connect', { ...form, address: 'bob@acme.example' })).text).toContain('is connected');
+  expect((await world.dm(ALICE, say(`Thursday ${PASSWORD}`))).words).toContain('Thursday [configured secret removed]');
+});
+
+test("an admin's forgetting of a person does not reach into a mailbox that is connected later", async () => {
+  const { world, box } = await startMailWorld();
+  await world.receive('Hello');
+  await world.command(['memory', 'forget', '--person', 'dana@partner.example', '--yes']);
+  await (await Visitor.as(world, BOB)).post('/mail/connect', box.form);
+  await until(async () =>
+    expect((await world.dm(BOB, `${call('mail_search', { query: '' })} ${say(ALL)}`)).words).toContain('Subject: Kiln'),
+  );
+});
+
 test('App Home connects a mailbox, and a member cannot point Sayso at a port of their choice', async () => {
   const { world, box } = await start({ address: 'bob@acme.example' });
   const submit = async (user, fields) => {
@@ -156,6 +215,8 @@ test('the commands connect, list, change and remove a mailbox, with no Slack', a
   expect((await sayso(['mailbox', 'set', box.address, '--assistant', 'ceo@acme.example'])).stderr).toContain(
     'such as alice+sayso@acme.example',
   );
+  // A new password needs nothing else.
+  expect((await sayso(['mailbox', 'add', box.address], PASSWORD)).code).toBe(0);
   expect((await sayso(['mailbox', 'list'])).stdout).toContain('✓ alice@acme.example');
   expect((await sayso(['doctor'])).stdout).toContain('IMAP and SMTP accept it');
   expect((await sayso(['login', box.address])).code).toBe(0);

@@ -145,6 +145,80 @@ test('a server that refuses a search is not taken for an empty one', async () =>
   expect(await subjects(world)).toEqual(['Kiln']);
 });
 
+test('a folder that will not open is named, and keeps no other from being read', async () => {
+  const { world, box } = await startMailWorld({
+    fill: (box) => box.put(letter('Kept', { Subject: 'Old' }), 'Archive'),
+  });
+  box.intercept = (command) => /^EXAMINE "?Archive/.test(command) && 'NO [NOPERM] Denied';
+  const { mailbox } = await world.receive('Hello');
+  expect(await subjects(world)).toEqual(['Kiln', 'Old']);
+  expect((await (await Visitor.as(world, ALICE)).get(`/mail/boxes/${mailbox}`)).text).toContain(
+    'Archive (will not open)',
+  );
+});
+
+test("the owner's choice holds for a folder's children, and when it is renamed", async () => {
+  const { world, box } = await startMailWorld({
+    async fill(box) {
+      for (const folder of ['Archive/Medical', 'Archive/Medical/2026', 'Clients']) {
+        await box.client.mailboxCreate(folder);
+        await box.put(letter(`In ${folder}`, { Subject: folder }), folder);
+      }
+    },
+  });
+  await world.command(['mailbox', 'set', box.address, '--exclude', 'Archive/Medical', '--include', 'Clients']);
+  await until(async () => expect(await subjects(world)).toEqual(['Clients']));
+  await box.client.mailboxRename('Archive/Medical', 'Archive/Health');
+  await until(() => expect(toldAlice(world).join()).toContain('I leave out Archive/Health'));
+  await box.client.mailboxRename('Clients', 'Customers');
+  await until(() => expect(toldAlice(world).join()).toContain('I read Customers'));
+  await world.caughtUp(['Customers']);
+  expect(await subjects(world)).toEqual(['Clients']);
+});
+
+test('a mailbox that has not been read gives no confident answer', async () => {
+  const { world } = await startMailWorld();
+  expect((await world.dm(ALICE, 'what do I owe?')).words).not.toContain('may be missing');
+  const { url } = world.running;
+  await world.stop();
+  Object.assign(world, { shift: HOUR, running: { url, stop() {} } });
+  expect((await world.command(['ask', 'what do I owe?'])).stdout).toContain('mail may be missing');
+  expect((await world.command(['mailbox', 'list'])).stdout).toContain('It is read only while');
+});
+
+test('a server without IDLE, MOVE and UIDPLUS is polled, and nothing is deleted there', async () => {
+  const { world, box } = await startMailWorld({ server: { inProcess: true, without: ['IDLE', 'MOVE', 'UIDPLUS'] } });
+  await box.put(letter('Hello'));
+  await world.caughtUp();
+  const id = await world.idOf('Kiln');
+  const { card } = await world.read({ id }, call('mail_file', { ids: [id], folder: 'Archive' }));
+  expect((await world.click(ALICE, card, 'Approve')).allWords).toContain('cannot move one mail safely');
+  expect(box.commands.filter((command) => /^IDLE|EXPUNGE/.test(command))).toEqual([]);
+});
+
+test('at Gmail, All Mail is the archive, a mail with two labels is one, and Sent is left to the server', async () => {
+  const folders = { Sent: 'Sent', Drafts: 'Drafts', All: 'All Mail' };
+  const raw = letter('Hello');
+  const { world, box } = await startMailWorld({
+    server: { inProcess: true, folders },
+    folders: ['INBOX', 'All Mail'],
+    async fill(box) {
+      box.imap.server.registerCapability('X-GM-EXT-1');
+      await box.client.mailboxCreate('Medical');
+      for (const folder of ['INBOX', 'All Mail']) await box.put(raw, folder);
+    },
+  });
+  expect(await subjects(world)).toEqual(['Kiln']);
+  const { card } = await world.dm(
+    ALICE,
+    call('mail_send', { to: ['dana@partner.example'], subject: 'Hi', body: 'Hi' }),
+  );
+  await world.click(ALICE, card, 'Approve');
+  expect([box.sent.length, await box.uids('Sent')]).toEqual([1, []]);
+  await world.command(['mailbox', 'set', box.address, '--exclude', 'Medical']);
+  await until(() => expect(box.commands.join('\n')).toMatch(/X-GM-RAW "?-label:Medical/));
+});
+
 describe('connections', () => {
   test('a server that goes silent during IDLE is noticed, and what came meanwhile is caught up', async () => {
     const { world, box } = await startMailWorld();
@@ -188,7 +262,9 @@ describe('connections', () => {
       /alice@acme.example.*did not accept.*Failing/,
     );
     expect((await (await Visitor.as(world, BOB)).get('/status')).text).not.toContain('alice@acme.example');
-    expect((await world.command(['doctor'])).stdout).toMatch(/✗ alice@acme.example +127.0.0.1 did not accept/);
+    expect((await world.command(['doctor'])).stdout).toMatch(
+      /✗ alice@acme.example +The IMAP server 127.0.0.1 did not accept/,
+    );
     expect(JSON.stringify([world.logs, await world.stored()])).not.toContain('outdated-one');
 
     Object.assign(world.env, box.env);
@@ -236,29 +312,47 @@ describe('a mail that fails', () => {
     expect(toldAlice(world)).toEqual([]);
   });
 
-  test.each(['NO Backend error', 'drop'])(
-    'for good (%s) is reported, blocks no other, and can be asked for again',
-    async (answer) => {
-      const { world, box } = await startMailWorld();
-      box.intercept = (command) => fetchesSecond(command) && answer;
-      await three(world, box);
-      await world.caughtUp();
-      expect(await subjects(world)).toEqual(['A', 'C']);
-      await until(() =>
-        expect(toldAlice(world)).toEqual([expect.stringContaining('I skipped a mail in alice@acme.example')]),
-      );
-      const alice = await Visitor.as(world, ALICE);
-      const page = await alice.get(`/mail/boxes/${(await world.rows('mailboxes'))[0].id}`);
-      expect(page.text).toContain('Skipped in INBOX: UID 2');
-      box.intercept = () => undefined;
-      await alice.press(page, 'Try again');
-      await until(async () => expect(await subjects(world)).toEqual(['A', 'B', 'C']));
-    },
-  );
+  test('many times is reported once, blocks no other, and is still read in the end', async () => {
+    const { world, box } = await startMailWorld();
+    box.intercept = (command) => fetchesSecond(command) && 'NO Backend error';
+    await three(world, box);
+    await until(async () => expect(await subjects(world)).toEqual(['A', 'C']));
+    expect(toldAlice(world)).toEqual([]);
+    const tries = async () => (await world.rows('mail_places')).find(({ uid }) => uid === 2).tries;
+    for (let before = await tries(); before < 6; before = await tries()) {
+      world.shift += HOUR;
+      await until(async () => expect(await tries()).toBeGreaterThan(before));
+    }
+    expect(toldAlice(world)).toEqual([expect.stringContaining('I skipped a mail in alice@acme.example')]);
+    const page = await (await Visitor.as(world, ALICE)).get(`/mail/boxes/${(await world.rows('mailboxes'))[0].id}`);
+    expect(page.text).toContain('Skipped in INBOX: UID 2');
+    box.intercept = () => undefined;
+    world.shift += HOUR;
+    await until(async () => expect(await subjects(world)).toEqual(['A', 'B', 'C']));
+  });
+
+  test('by breaking the connection blocks no other', async () => {
+    const { world, box } = await startMailWorld();
+    box.intercept = (command) => fetchesSecond(command) && 'drop';
+    await three(world, box);
+    await until(async () => expect(await subjects(world)).toEqual(['A', 'C']));
+  });
+
+  test('with all others, for a while, loses none and troubles nobody', async () => {
+    const { world, box } = await startMailWorld({ model: false });
+    box.intercept = (command) => /FETCH/.test(command) && 'NO [UNAVAILABLE] Later';
+    for (let count = 0; count < 12; count++) await box.put(letter(`Mail ${count}`));
+    await until(async () => expect(Math.max(...(await world.rows('mail_places')).map(({ tries }) => tries))).toBe(2));
+    box.intercept = () => undefined;
+    world.shift += 60_000;
+    await world.caughtUp();
+    expect([(await subjects(world)).length, toldAlice(world)]).toEqual([12, []]);
+  });
 
   test('because it is over a limit is reported with the cause', async () => {
     const { world } = await startMailWorld();
     await world.receive(multipart('mixed', ...Array(250).fill(plain('x'))));
+    await world.receive(multipart('mixed', ...Array(251).fill(plain('x'))));
     await world.receive('Fine', { Subject: 'Next' });
     expect(toldAlice(world)).toEqual([expect.stringContaining('more than 200 parts')]);
     expect(await subjects(world)).toEqual(['Next']);

@@ -144,7 +144,7 @@ test('"what do I owe?" and "what am I waiting for?" follow the mailbox, and a sp
   expect(await box.mails('Drafts')).toMatchObject([{ text: expect.stringContaining('And now?') }]);
   const owed = await world.dm(ALICE, 'What do I owe?');
   expect(owed.words).toMatch(
-    /^These wait for your reply:\n+Re: Kiln: dana@partner.example · today · a draft is ready$/,
+    /^These wait for your reply:\n+Re: Kiln: dana@partner.example · today · I drafted a reply$/,
   );
   expect(liveLinksOf(owed.answer)).toEqual([expect.stringMatching(/\/mail\/e_\w+$/)]);
   expect((await world.mention(ALICE, GENERAL, 'what do I owe')).words).toBe('');
@@ -166,7 +166,41 @@ test('"what do I owe?" and "what am I waiting for?" follow the mailbox, and a sp
   await world.receive('I am away', { ...answer, 'Auto-Submitted': 'auto-replied' });
   expect(await ask('what am I waiting for?')).toContain(`Re: Kiln: ${DANA}`);
   await world.receive('On Monday', answer);
+  await box.move((await box.uids('INBOX')).at(-1), 'INBOX', 'Trash');
+  await until(async () => expect(await world.search('Monday')).toEqual([]));
   expect(await ask('what am I waiting for?')).toContain('waiting for no answer');
+});
+
+test('passing a question on answers nobody, a courtesy asks nothing, and a mail marked as answered is not owed', async () => {
+  const { world, box } = await startMailWorld();
+  await (await settingsOf(world)).save({ signature: 'Alice\nLost? Call 555' });
+  world.triageWith('needs reply');
+  const ask = async (question) => (await world.dm(ALICE, question)).words;
+  const mail = await world.receive('Is it ready?', { 'Message-ID': '<one@partner.example>' });
+  const passed = reply('<one@partner.example>', { From: box.address, To: 'bob@acme.example' });
+  await world.receive('For you. Let me know if you have any questions.\n\nAlice\nLost? Call 555', passed, {
+    folder: 'Sent',
+  });
+  expect([await ask('what do I owe?'), await ask('what am I waiting for?')]).toEqual([
+    expect.stringContaining('Kiln'),
+    expect.stringContaining('for no answer'),
+  ]);
+  expect(await box.uids('Drafts')).toHaveLength(1);
+
+  await box.client.mailboxOpen('INBOX');
+  await box.client.messageFlagsAdd([mail.uid], ['\\Answered'], { uid: true });
+  await world.restart();
+  await until(async () => expect(await box.uids('Drafts')).toEqual([]));
+  expect(await ask('what do I owe?')).toContain('No mail waits');
+});
+
+test('the draft for a mail that is deleted goes with it', async () => {
+  const { world, box } = await startMailWorld();
+  world.triageWith('needs reply');
+  const mail = await world.receive('Is it ready?');
+  const own = await box.put(letter('My own'), 'Drafts');
+  await box.move(mail.uid, 'INBOX', 'Trash');
+  await until(async () => expect(await box.uids('Drafts')).toEqual([own]));
 });
 
 test('the Mail page lists, shows, re-sorts and ticks off, for its reader alone', async () => {

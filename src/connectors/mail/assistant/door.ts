@@ -9,20 +9,24 @@ import { joinChecked } from '../../../guard/outgoing/check.js';
 import { NeedsOwner } from '../boxes/mailbox.js';
 import { Rejection } from '../link/smtp.js';
 import type { Office } from '../office.js';
+import { FORWARD_SUBJECT, REPLY_SUBJECT } from '../read/client-words.js';
 import { talkScope } from '../scopes.js';
 import { asReplyTo, compose } from '../write/compose.js';
 import { post } from '../write/post.js';
 import { MailedRequest } from './intake.js';
 
 const DOOR = 'mail';
+const CONFINED =
+  'Whoever holds this mailbox can read my answers, so here I use nothing that is private to you. For that, ask me in Slack or on the page.';
 
 /** Sayso's own address as a door. Nobody is present there: its runs start marked, and its cards go to another door. */
 export function mailDoor(office: Office): Door {
   const { core, mailboxes } = office;
   return {
     name: DOOR,
+    sendsOnce: true,
 
-    async open(payload) {
+    async open(payload, visits) {
       const { mailbox, personId, subject, references, ownWords, shown, signs, notes } = MailedRequest.parse(payload);
       const [box, person] = [await mailboxes.get(mailbox), await core.directory.current(personId)];
       if (!box || !person || !isMember(person)) return { kind: 'not for us' };
@@ -34,28 +38,26 @@ export function mailDoor(office: Office): Door {
         ? toPerson(person)
         : ({ kind: 'channel', system: 'mail', id: scope, name: `the mailbox ${box.address}`, scope } as const);
       const where = { system: 'mail', scopes: [place.scope] };
+      // The subject of a reply or a forward is somebody else's.
+      const isOwnSubject = !REPLY_SUBJECT.test(subject) && !FORWARD_SUBJECT.test(subject);
+      const [own, others] = isOwnSubject
+        ? [`Subject: ${subject}\n\n${ownWords}`, shown]
+        : [ownWords, `Subject: ${subject}\n\n${shown}`];
+      const typed = { ...where, origin: 'typed', author: { name: person.name, personId } } as const;
+      const outside = { ...where, origin: 'outside', author: { name: 'an unknown author' } } as const;
       const request: Incoming[] = [
-        {
-          text: `Subject: ${subject}\n\n${ownWords}`,
-          label: { ...where, origin: 'typed', author: { name: person.name, personId } },
-          signs: shown ? [] : signs,
-        },
+        { text: own.trim(), label: typed, signs: others ? [] : signs },
+        ...(others ? [{ text: others.trim(), title: 'quoted, forwarded or attached', label: outside, signs }] : []),
       ];
-      if (shown)
-        request.push({
-          text: shown,
-          title: 'quoted, forwarded or attached',
-          label: { ...where, origin: 'outside', author: { name: 'an unknown author' } },
-          signs,
-        });
       const privately = (await privateAddress(core, person.id)) ?? replyTo;
+      const seat = { present: false, place, isConfined: !isAlone, replyTo, privately, aside: replyTo };
       return {
         kind: 'request',
         person,
-        seat: { present: false, place, replyTo, privately, aside: replyTo },
+        seat,
         request,
         above: [],
-        notes,
+        notes: isAlone || visits.length > 0 ? notes : [...notes, CONFINED],
       };
     },
 

@@ -5,7 +5,7 @@ import type { Person } from '../../../bot/people.js';
 import { isMember } from '../../../bot/people.js';
 import { knowsThread, receive } from '../../../bot/run/inbox.js';
 import { notice } from '../../../bot/say.js';
-import { tell } from '../../../bot/tell.js';
+import { tellOnceADay } from '../../../bot/tell.js';
 import type { Sign } from '../../../guard/signs.js';
 import { DAY } from '../../../store/clock.js';
 import { plainAddress } from '../address.js';
@@ -19,7 +19,7 @@ import { AUTOMATIC_ID, OWN_ID } from '../write/compose.js';
 import { isAuthenticated } from './authentication.js';
 
 /** In a day. A program that answers our answers is stopped by the first, or by the second if it starts new threads. */
-export const REPLIES = { thread: 10, person: 60 };
+const REPLIES = { thread: 10, person: 60 };
 const MAX_TEXT = 200_000;
 
 export const MailedRequest = z.object({
@@ -40,7 +40,7 @@ export async function takeAsTalk(
   office: Office,
   box: Mailbox,
   folder: Folder,
-  { mail, isNew }: Fetched,
+  { mail, isNew, isLate }: Fetched,
   isSent: boolean,
 ): Promise<boolean> {
   // Sayso's answers repeat what it has recalled, which is not learned again.
@@ -55,8 +55,8 @@ export async function takeAsTalk(
   if (!person) return isOwnBox;
   // Mail to oneself is often not stamped, but only the owner can put one into Sent.
   const isProven = isSent ? box.kind === 'personal' && person.id === box.ownerId : isAuthenticated(mail, stampedBy);
-  const isDue = isNew && (isSent || folder.role === 'inbox');
-  if (isDue && isProven) await submit(core, box, person, mail);
+  const isDue = (isNew || isLate) && (isSent || folder.role === 'inbox');
+  if (isDue && isProven) await submit(core, box, person, mail, isLate);
   else if (isDue && !isSent && mail.from.address !== box.address) {
     const why = stampedBy
       ? 'the mail server did not confirm that it came from your domain'
@@ -73,15 +73,17 @@ async function servedAt(core: Core, box: Mailbox, address: string): Promise<Pers
   return person.id === box.ownerId || (await core.people.get(box.ownerId))?.role === 'admin' ? person : undefined;
 }
 
-async function submit(core: Core, box: Mailbox, person: Person, mail: Mail): Promise<void> {
+async function submit(core: Core, box: Mailbox, person: Person, mail: Mail, isLate: boolean): Promise<void> {
   const { ref, thread: root } = recordOf(mail, 0);
   const key = `mail:${person.id}:${mailIdOf(box, mail)}`;
   const thread = `mail:${box.id}:${person.id}:${hash('sha256', root).slice(0, 16)}`;
+  if (await core.store.db.selectFrom('runs').select('id').where('key', '=', key).executeTakeFirst()) return;
+  if (isLate) return turnAway(core, box, person, 'it was over three days old when I saw it');
   const today = core.store.db.selectFrom('runs').where('created_at', '>', core.clock() - DAY);
   const earlier = await today
     .select('thread')
     .where('thread', 'like', `mail:%:${person.id}:%`)
-    .where('key', '!=', key)
+
     .execute();
   if (earlier.length >= REPLIES.person)
     return turnAway(core, box, person, `I answer ${REPLIES.person} mails a day for each person`);
@@ -111,18 +113,9 @@ async function submit(core: Core, box: Mailbox, person: Person, mail: Mail): Pro
 /** The member hears of it at another door, and once a day: the mail may not be theirs, and an answer could feed a loop. */
 async function turnAway(core: Core, box: Mailbox, person: Person, why: string): Promise<void> {
   const entry = { personId: person.id, subject: 'mail', verdict: 'not answered', reason: `It was left, since ${why}.` };
-  const told = await core.store.db
-    .selectFrom('audit')
-    .select('seq')
-    .where((where) => where.and({ person_id: person.id, subject: entry.subject, reason: entry.reason }))
-    .where('at', '>', core.clock() - DAY)
-    .limit(1)
-    .executeTakeFirst();
-  if (told) return;
-  await core.audit.record(core.store.db, entry);
-  await tell(
+  await tellOnceADay(
     core,
-    person.id,
+    entry,
     notice(core.scrubber, `I did not answer a mail in your name to ${box.preferences.assistant}, since ${why}.`),
   );
 }

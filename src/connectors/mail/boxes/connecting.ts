@@ -4,7 +4,7 @@ import { isMember } from '../../../bot/people.js';
 import { Fault } from '../../../guard/fault.js';
 import { isLoopback } from '../../../guard/loopback.js';
 import type { Office } from '../office.js';
-import { listFolders } from '../sync/folders.js';
+import { listFolders } from '../sync/list-folders.js';
 import type { Access, Secret } from './credentials.js';
 import type { Wanted } from './form.js';
 import { readersIn, readForm } from './form.js';
@@ -51,7 +51,9 @@ export class Connecter {
   async #finish(person: Person, wanted: Wanted, given: Secret, readers: readonly string[]): Promise<string> {
     const { servers, address } = wanted;
     const { login, secret } = await signIn(given);
-    await proveAccess({ servers, login });
+    const { sendsForAnybody } = await proveAccess({ servers, login });
+    if (sendsForAnybody && person.role !== 'admin' && address !== person.address)
+      throw new Fault('That SMTP server checks no password, so you can use it only with your own address on record.');
     const { office } = this;
     const box = await saveMailbox(office, person, { ...wanted, secret, readers });
     // The owner can then exclude a folder before `sayso start` has read it.

@@ -21,7 +21,10 @@ export type Access = {
   readonly login: Passwords | { readonly accessToken: string };
 };
 
-/** Keeps mailboxes' secrets sealed, and turns them into a way in. */
+/**
+ * Keeps mailboxes' secrets sealed, and turns them into a way in. The scrubber is not given them: a member could then have
+ * any word taken out of everybody's text, or find a password by watching what disappears.
+ */
 export class Credentials {
   /** Passwords from the settings, by mailbox. They are written nowhere. */
   readonly #given = new Map<string, { readonly servers: string; readonly secret: Secret }>();
@@ -35,7 +38,6 @@ export class Credentials {
   ) {}
 
   give(id: string, servers: Servers, secret: Secret): void {
-    this.#teachScrubber(secret);
     this.#given.set(id, { servers: JSON.stringify(servers), secret });
   }
 
@@ -44,14 +46,7 @@ export class Credentials {
   }
 
   seal(id: string, secret: Secret): string {
-    this.#teachScrubber(secret);
     return this.vault.seal(JSON.stringify(secret), id);
-  }
-
-  /** A password that stands in a mail or a message is then taken out, like those in the settings. */
-  async teachScrubber(): Promise<void> {
-    for (const { id, secret } of await this.core.store.db.selectFrom('mailboxes').select(['id', 'secret']).execute())
-      if (secret) this.#open(id, secret);
   }
 
   /** The server has refused this token, so the next try gets another. Says whether there was one. */
@@ -99,13 +94,6 @@ export class Credentials {
 
   #open(id: string, sealed: string): Secret | undefined {
     const text = this.vault.open(sealed, id);
-    const secret: Secret | undefined = text === undefined ? undefined : JSON.parse(text);
-    if (secret) this.#teachScrubber(secret);
-    return secret;
-  }
-
-  #teachScrubber(secret: Secret): void {
-    if ('password' in secret)
-      for (const password of [secret.password, secret.smtpPassword]) if (password) this.core.scrubber.learn(password);
+    return text === undefined ? undefined : JSON.parse(text);
   }
 }

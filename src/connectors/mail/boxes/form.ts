@@ -9,6 +9,7 @@ import type { Secret } from './credentials.js';
 import type { Mailbox } from './mailbox.js';
 import type { Provider } from './providers.js';
 import { PROVIDERS, providerAt, providerNamed, providerOfAddress } from './providers.js';
+import type { Server } from './servers.js';
 import { parseServer } from './servers.js';
 
 const MAX_READERS = 200;
@@ -77,4 +78,13 @@ export async function readersIn(core: Core, text: string): Promise<string[]> {
     ids.push(person.id);
   }
   return ids;
+}
+
+/** The servers of a mailbox as its form would give them again. */
+export function formFor({ address, kind, servers: { imap, smtp, certificate } }: Mailbox): MailboxForm {
+  const provider = Object.entries(PROVIDERS).find(([, one]) => one === providerAt(imap))?.[0];
+  const url = (protocol: string, { host, port, security }: Server): string =>
+    `${protocol}${security === 'tls' ? 's' : ''}://${host.includes(':') ? `[${host}]` : host}:${port}`;
+  const servers = provider === 'other' && { imap: url('imap', imap), smtp: smtp && url('smtp', smtp) };
+  return { address, kind, provider, certificate, user: imap.user === address ? undefined : imap.user, ...servers };
 }

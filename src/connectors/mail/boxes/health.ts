@@ -1,4 +1,5 @@
 import type { Core } from '../../../bot/core.js';
+import type { Message } from '../../../bot/message.js';
 import { notice } from '../../../bot/say.js';
 import { tell } from '../../../bot/tell.js';
 import type { Fault } from '../../../guard/fault.js';
@@ -34,10 +35,11 @@ export async function noteHealth(
   )
     return;
   const line = `I cannot ${side === 'read_problem' ? 'read' : 'send from'} ${box.address}`;
-  await tellOfMailbox(core, box, `${line}. ${problem}`);
+  await tell(core, box.ownerId, aboutMailbox(core, box, `${line}. ${problem}`));
 }
 
-export function tellOfMailbox(core: Core, box: Mailbox, sentence: string): Promise<void> {
+/** A sentence for its owner, with the way to its settings. */
+export function aboutMailbox(core: Core, box: Mailbox, sentence: string): Message {
   const link = { words: 'Open the mailbox', url: `${core.pageUrl}/mail/boxes/${box.id}` };
-  return tell(core, box.ownerId, notice(core.scrubber, [`${sentence.replaceAll('`', '')} `, link]));
+  return notice(core.scrubber, [`${sentence.replaceAll('`', '')} `, link]);
 }

@@ -34,6 +34,7 @@ export type Mailbox = {
   readonly revision: number;
   readonly readProblem?: string;
   readonly sendProblem?: string;
+  readonly lookedAt?: number;
   readonly createdAt: number;
 };
 
@@ -48,6 +49,7 @@ export function mailboxOf(row: Selectable<MailboxesTable>): Mailbox {
     revision: row.revision,
     readProblem: row.read_problem ?? undefined,
     sendProblem: row.send_problem ?? undefined,
+    lookedAt: row.looked_at ?? undefined,
     createdAt: row.created_at,
   };
 }

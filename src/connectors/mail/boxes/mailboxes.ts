@@ -1,5 +1,10 @@
+import type { Updateable } from 'kysely';
+import type { Core } from '../../../bot/core.js';
 import type { Person } from '../../../bot/people.js';
 import { isMember } from '../../../bot/people.js';
+import { notice } from '../../../bot/say.js';
+import { tell } from '../../../bot/tell.js';
+import type { MailboxesTable } from '../../../store/mail-schema.js';
 import type { Db } from '../../../store/schema.js';
 import type { Mailbox } from './mailbox.js';
 import { mailboxOf } from './mailbox.js';
@@ -47,10 +52,35 @@ export class Mailboxes {
   }
 }
 
-export async function setReaders(tx: Db, mailbox: string, personIds: readonly string[]): Promise<void> {
-  await tx.deleteFrom('mailbox_readers').where('mailbox', '=', mailbox).execute();
+/** Gives those who are new. */
+export async function setReaders(tx: Db, mailbox: string, personIds: readonly string[]): Promise<string[]> {
+  const before = await tx.deleteFrom('mailbox_readers').where('mailbox', '=', mailbox).returning('person_id').execute();
   await tx
     .insertInto('mailbox_readers')
     .values([...new Set(personIds)].map((person_id) => ({ mailbox, person_id })))
+    .execute();
+  return [...new Set(personIds)].filter((id) => !before.some(({ person_id }) => person_id === id));
+}
+
+/** Its mail will turn up in their answers from now on, so they should know why. */
+export async function tellReaders(
+  core: Core,
+  owner: Person,
+  address: string,
+  personIds: readonly string[],
+): Promise<void> {
+  const message = notice(
+    core.scrubber,
+    `${owner.name} has made you a reader of ${address}. You can ask me about its mail, and answer it through me.`,
+  );
+  for (const id of personIds) if (id !== owner.id) await tell(core, id, message);
+}
+
+/** Changes a mailbox, and so has its connections made anew. */
+export async function revise(tx: Db, { id }: Mailbox, values: Updateable<MailboxesTable>): Promise<void> {
+  await tx
+    .updateTable('mailboxes')
+    .set((set) => ({ ...values, revision: set('revision', '+', 1) }))
+    .where('id', '=', id)
     .execute();
 }

@@ -1,20 +1,16 @@
-import type { Updateable } from 'kysely';
 import type { Person } from '../../../bot/people.js';
 import { notice } from '../../../bot/say.js';
 import { tell } from '../../../bot/tell.js';
 import { Fault } from '../../../guard/fault.js';
 import { stripInvisible } from '../../../guard/invisible.js';
-import type { MailboxesTable } from '../../../store/mail-schema.js';
-import type { Db } from '../../../store/schema.js';
 import { plainAddress } from '../address.js';
 import { sweepMail } from '../kept/sweep.js';
 import { NO_SMTP } from '../link/smtp.js';
 import type { Office } from '../office.js';
-import { boxScope } from '../scopes.js';
 import { readersIn } from './form.js';
 import type { Mailbox } from './mailbox.js';
 import { Preferences } from './mailbox.js';
-import { setReaders } from './mailboxes.js';
+import { revise, setReaders, tellReaders } from './mailboxes.js';
 import { HEALTHY } from './saving.js';
 
 export type MailboxChange = Partial<Preferences> & { readonly readers?: string };
@@ -57,12 +53,13 @@ export async function changeMailbox(
     );
   if (readers?.trim() && box.kind !== 'shared') throw new Fault('Only a shared mailbox has readers.');
   const ids = readers === undefined ? undefined : await readersIn(core, readers);
-  await core.store.transaction(async (tx) => {
-    if (ids) await setReaders(tx, box.id, [person.id, ...ids]);
+  const added = await core.store.transaction(async (tx) => {
     await revise(tx, box, { preferences: JSON.stringify(preferences) });
     const entry = { personId: person.id, subject: 'mailbox', verdict: 'changed', reason: 'Its owner said so.' };
     await core.audit.record(tx, { ...entry, detail: { address: box.address, readers } });
+    return ids ? setReaders(tx, box.id, [person.id, ...ids]) : [];
   });
+  await tellReaders(core, person, box.address, added);
   office.wake();
 }
 
@@ -90,14 +87,6 @@ export async function tryAgain(office: Office, person: Person, box: Mailbox): Pr
   office.wake();
 }
 
-async function revise(tx: Db, { id }: Mailbox, values: Updateable<MailboxesTable>): Promise<void> {
-  await tx
-    .updateTable('mailboxes')
-    .set((set) => ({ ...values, revision: set('revision', '+', 1) }))
-    .where('id', '=', id)
-    .execute();
-}
-
 /** Deletes its password and all that Sayso has read of it. The mail on the server is not touched. */
 export async function disconnect(office: Office, person: Person, box: Mailbox): Promise<void> {
   const { core } = office;
@@ -110,8 +99,7 @@ export async function disconnect(office: Office, person: Person, box: Mailbox): 
   await core.store.transaction(async (tx) => {
     await tx.deleteFrom('mailboxes').where('id', '=', box.id).execute();
     await tx.deleteFrom('mailbox_readers').where('mailbox', '=', box.id).execute();
-    // From here on no quote gets in, and none is found.
-    await tx.updateTable('sources').set({ excluded: 1, name: '' }).where('key', '=', boxScope(box.id)).execute();
+
     const entry = {
       personId: person.id,
       subject: 'mailbox',
@@ -126,7 +114,6 @@ export async function disconnect(office: Office, person: Person, box: Mailbox): 
   office.wake();
   if (box.ownerId !== person.id)
     await tell(core, box.ownerId, notice(core.scrubber, `${person.name} has disconnected ${box.address}.`));
-  await core.removal.sweep();
   await sweepMail(core);
   await core.store.emptyJournal();
 }

@@ -8,9 +8,9 @@ import type { Mailbox } from './mailbox.js';
 import { addressInSettings } from './saving.js';
 
 /** Signs in to both servers, and sends nothing. A `Fault` names what is wrong. */
-export async function proveAccess(access: Access): Promise<void> {
+export async function proveAccess(access: Access): Promise<{ sendsForAnybody: boolean }> {
   (await openImap(access)).close();
-  if (access.servers.smtp) await proveSmtp(access);
+  return { sendsForAnybody: access.servers.smtp !== undefined && !(await proveSmtp(access)) };
 }
 
 /** Tries every mailbox live: the one in the settings, and those that are stored. */

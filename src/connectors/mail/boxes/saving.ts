@@ -6,7 +6,7 @@ import type { MailSettings, Office } from '../office.js';
 import type { Secret } from './credentials.js';
 import type { Mailbox } from './mailbox.js';
 import { mailboxOf, Preferences } from './mailbox.js';
-import { setReaders } from './mailboxes.js';
+import { setReaders, tellReaders } from './mailboxes.js';
 import { providerAt } from './providers.js';
 
 type Draft = Pick<Mailbox, 'address' | 'kind' | 'servers'> & {
@@ -36,8 +36,9 @@ export async function saveMailbox(office: Office, owner: Person, draft: Draft): 
     assistant: kind === 'assistant' ? address : '',
     stampedBy: providerAt(servers.imap).stampedBy,
   });
+  const added: string[] = [];
   const row = await core.store.transaction(async (tx) => {
-    if (!known || readers.length > 0) await setReaders(tx, id, [owner.id, ...readers]);
+    if (!known || readers.length > 0) added.push(...(await setReaders(tx, id, [owner.id, ...readers])));
     const { host, port, user } = servers.imap;
     const before = known?.servers.imap;
     // Another server's UIDs say nothing of this one's.
@@ -66,6 +67,7 @@ export async function saveMailbox(office: Office, owner: Person, draft: Draft): 
   // Whoever set Sayso up may have no address yet, and none of their mail to Sayso could then be answered.
   const isNameless = kind === 'personal' && !owner.address && owner.id === (await core.people.firstAdmin()).id;
   if (isNameless && !(await core.directory.personAt(address))) await core.people.firstAdmin(address);
+  await tellReaders(core, owner, address, added);
   office.wake();
   return mailboxOf(row);
 }

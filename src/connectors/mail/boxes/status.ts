@@ -1,11 +1,14 @@
 import type { Check } from '../../../bot/check.js';
 import type { Person } from '../../../bot/people.js';
 import { isMember } from '../../../bot/people.js';
-import type { Db } from '../../../store/schema.js';
 import type { Office } from '../office.js';
+import { failedMails } from '../sync/failures.js';
 import { foldersOf, isRead } from '../sync/folders.js';
 import { OWNER_HAS_LEFT } from './health.js';
 import type { Mailbox } from './mailbox.js';
+
+const OVERDUE_MS = 10 * 60_000;
+const A_FEW = 10;
 
 /** An admin sees that a mailbox works or fails, and nothing of what is in it. */
 export async function visibleTo({ mailboxes }: Office, person: Person): Promise<Mailbox[]> {
@@ -15,39 +18,32 @@ export async function visibleTo({ mailboxes }: Office, person: Person): Promise<
   );
 }
 
-export async function checkOf({ core }: Office, box: Mailbox): Promise<Check> {
-  const name = box.address;
+export async function checkOf(
+  { core, settings }: Office,
+  box: Mailbox,
+): Promise<Check & { readonly isUpToDate?: boolean }> {
+  const check = (state: Check['state'], detail: string): Check => ({ name: box.address, state, detail });
   const owner = await core.people.get(box.ownerId);
-  if (!owner || !isMember(owner)) return { name, state: 'warning', detail: OWNER_HAS_LEFT };
-  const problem = box.readProblem ?? box.sendProblem;
-  if (problem) return { name, state: 'failing', detail: problem };
+  if (!owner || !isMember(owner)) return check('warning', OWNER_HAS_LEFT);
+  if (box.readProblem) return check('failing', box.readProblem);
+  if (box.sendProblem) return { ...check('failing', box.sendProblem), isUpToDate: true };
+  if (!box.lookedAt) return check('ok', 'Connected, and not read yet. `sayso start` reads it.');
+  const when = `${new Date(box.lookedAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+  if (core.clock() - box.lookedAt > OVERDUE_MS + settings.pollSeconds * 1_000)
+    return check('warning', `Last read at ${when}. It is read only while \`sayso start\` runs.`);
   const folders = (await foldersOf(core.store.db, box.id)).filter((folder) => isRead(box, folder));
-  if (folders.length === 0 || folders.some(({ remaining }) => remaining === null))
-    return { name, state: 'ok', detail: 'Connected. `sayso start` reads it shortly.' };
   const remaining = folders.reduce((sum, folder) => sum + (folder.remaining ?? 0), 0);
   if (remaining > 0)
-    return { name, state: 'ok', detail: `Being read, newest first. Still to come: ${remaining.toLocaleString('en')}.` };
-  const failed = (await failedMails(core.store.db, box.id)).length;
-  if (failed > 0)
     return {
-      name,
-      state: 'warning',
-      detail: 'Up to date, but for mail that could not be read. Its owner finds the list on the Mail page.',
+      ...check('ok', `Being read, newest first. Still to come: ${remaining.toLocaleString('en')}.`),
+      isUpToDate: remaining < A_FEW,
     };
-  return { name, state: 'ok', detail: 'Up to date.' };
-}
-
-const MAX_LISTED = 50;
-
-export function failedMails(
-  db: Db,
-  mailbox: string,
-): Promise<{ folder: string; uid: number; problem: string | null }[]> {
-  const failed = db.selectFrom('mail_places').where('mailbox', '=', mailbox).where('problem', 'is not', null);
-  return failed
-    .select(['folder', 'uid', 'problem'])
-    .where('tries', '=', 0)
-    .orderBy('uid', 'desc')
-    .limit(MAX_LISTED)
-    .execute();
+  if (folders.some(({ closed }) => closed))
+    return check('warning', "The server will not open one of its folders. The mailbox's settings say which.");
+  if ((await failedMails(core.store.db, box.id)).length > 0)
+    return {
+      ...check('warning', "Up to date, but for mail that could not be read. The mailbox's settings list it."),
+      isUpToDate: true,
+    };
+  return { ...check('ok', `Up to date as of ${when}.`), isUpToDate: true };
 }

@@ -3,14 +3,12 @@ import type { Run } from '../../../bot/run/run.js';
 import type { Incoming } from '../../../guard/content.js';
 import { OURS } from '../../../guard/label.js';
 import type { Mailbox } from '../boxes/mailbox.js';
+import { checkOf } from '../boxes/status.js';
 import type { Office } from '../office.js';
 import { partyLine } from '../read/header-lines.js';
 import { boxScope, mailScope } from '../scopes.js';
-import { foldersOf, isRead } from '../sync/folders.js';
 import type { KeptMail } from './mails.js';
 import { attachmentId, mailUrl } from './mails.js';
-
-const A_FEW = 10;
 
 /** A mail for a run to read. Its headers stand inside the envelope, since a stranger wrote them too. */
 export function mailContent(core: Core, mail: KeptMail, text: string): Incoming {
@@ -52,13 +50,11 @@ export async function aboutMailboxes(
   return { text: sentence, label: { ...OURS, scopes: boxes.map(({ id }) => boxScope(id)) } };
 }
 
-export async function warnIfStale({ core }: Office, run: Run, boxes: readonly Mailbox[]): Promise<void> {
+export async function warnIfStale(office: Office, run: Run, boxes: readonly Mailbox[]): Promise<void> {
   for (const box of boxes) {
-    const isBehind = (await foldersOf(core.store.db, box.id)).some(
-      (folder) => isRead(box, folder) && (folder.remaining ?? 0) > A_FEW,
-    );
-    if (box.readProblem)
-      run.notes.add('A mailbox cannot be read just now, so mail may be missing. The Mail page says why.');
-    else if (isBehind) run.notes.add('A mailbox is still being read, so older mail may be missing.');
+    if (!(await checkOf(office, box)).isUpToDate)
+      run.notes.add(
+        'A mailbox has not been read up to now, so mail may be missing. The Mail page and "sayso mailbox list" say why.',
+      );
   }
 }

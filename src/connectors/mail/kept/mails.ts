@@ -13,7 +13,7 @@ import { withoutHeading } from '../record.js';
 /** What is kept of a mail beside its text. Its subject and names are scrubbed. */
 export type Details = Pick<
   Mail,
-  'from' | 'to' | 'cc' | 'replyTo' | 'messageId' | 'references' | 'attachments' | 'signs'
+  'from' | 'to' | 'cc' | 'replyTo' | 'messageId' | 'references' | 'attachments' | 'signs' | 'isViaList'
 >;
 
 export type KeptMail = Details & Omit<MailsTable, 'details'>;

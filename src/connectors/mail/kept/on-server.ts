@@ -8,7 +8,7 @@ import type { Mail } from '../read/mail.js';
 import { cursorOf } from '../sync/folders.js';
 import type { KeptMail } from './mails.js';
 
-export const NOT_THERE = 'That mail is no longer where I last saw it. Try again in a minute.';
+const NOT_THERE = 'That mail is no longer where I last saw it. Try again in a minute.';
 
 /** Where a mail stands, as of the last sync: in the Inbox first, and in Sent last. */
 export async function spotsOf(db: Db, mail: KeptMail): Promise<Spot[]> {

@@ -8,7 +8,11 @@ export type Spot = { readonly folder: string; readonly validity: string; readonl
 const USUAL_NAMES = { sent: 'Sent', drafts: 'Drafts' };
 
 /** Opens the folder of a spot. Says whether its UIDs still mean what they did. */
-export async function openAt(client: ImapFlow, { folder, validity }: Spot, readOnly: boolean): Promise<boolean> {
+export async function openAt(
+  client: ImapFlow,
+  { folder, validity }: Omit<Spot, 'uid'>,
+  readOnly: boolean,
+): Promise<boolean> {
   return String((await client.mailboxOpen(folder, { readOnly })).uidValidity) === validity;
 }
 
@@ -18,7 +22,8 @@ export async function fileOnce(
   role: keyof typeof USUAL_NAMES,
   { messageId, raw }: { readonly messageId: string; readonly raw: Buffer },
 ): Promise<Spot | undefined> {
-  const listed = (await client.list()).find((one) => roleOf(one) === role);
+  const fitting = (await client.list()).filter((one) => roleOf(one) === role);
+  const listed = fitting.find(({ specialUse }) => specialUse) ?? fitting[0];
   const folder = listed?.path ?? (await client.mailboxCreate(USUAL_NAMES[role])).path;
   // A folder that is open read-only takes no flags.
   const validity = String((await client.mailboxOpen(folder)).uidValidity);

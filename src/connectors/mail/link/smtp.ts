@@ -16,8 +16,11 @@ export class Rejection extends Fault {}
 
 export const NO_SMTP = 'This mailbox has no SMTP server, so it cannot send. Connect it again with one.';
 
-export async function proveSmtp(access: Access): Promise<void> {
-  (await openSmtp(access)).quit();
+/** Says whether the server checked who we are. */
+export async function proveSmtp(access: Access): Promise<boolean> {
+  const connection = await openSmtp(access);
+  connection.quit();
+  return connection.authenticated;
 }
 
 /**

@@ -21,7 +21,8 @@ export function unreachable(error: unknown, { host, port }: Server): Fault {
   return new Fault(`${server} does not answer. Check its name and port, and that it is running.`, options);
 }
 
-export function refusedLogin({ servers, login }: Access, { host }: Server): Fault {
+export function refusedLogin({ servers, login }: Access, server: Server): Fault {
+  const name = `The ${server === servers.imap ? 'IMAP' : 'SMTP'} server ${server.host}`;
   const what = 'password' in login ? 'user name and password' : 'sign-in';
-  return new NeedsOwner(`${host} did not accept the ${what}. ${providerAt(servers.imap).advice}`);
+  return new NeedsOwner(`${name} did not accept the ${what}. ${providerAt(servers.imap).advice}`);
 }

@@ -29,6 +29,8 @@ export function headingOf(parsed: Parsed): Heading {
     subject: oneLine(stringsOf(headers.get('subject'))[0] ?? ''),
     automated: isAutomated(parsed, from),
     stamps: rawHeaders(parsed, 'authentication-results'),
+    isDelivered: rawHeaders(parsed, 'delivered-to').length > 0,
+    isViaList: rawHeaders(parsed, 'list-post').length > 0 && rawHeaders(parsed, 'auto-submitted').length === 0,
     isDoubtful:
       rawHeaders(parsed, 'from').length > 1 ||
       partiesOf(headers.get('from')).length > 1 ||

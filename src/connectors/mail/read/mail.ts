@@ -31,6 +31,10 @@ export type Heading = {
   readonly stamps: readonly string[];
   /** It has several senders, or a signature that covers only the start of its body. No stamp can vouch for it. */
   readonly isDoubtful: boolean;
+  /** A server has noted to whom it delivered it. */
+  readonly isDelivered: boolean;
+  /** A person wrote it, and a list passed it on. */
+  readonly isViaList: boolean;
 };
 
 /** Its texts are free of invisible characters, but still hold any credentials. */
@@ -47,6 +51,8 @@ export type Mail = Heading & {
   readonly signs: readonly Sign[];
   /** Those of attached mails too. */
   readonly attachments: readonly Attachment[];
+  /** Of the bytes of all attachments. */
+  readonly digest: string;
   /** The same attachments whole, if they were asked for. */
   readonly files: readonly WholeFile[];
   /** What was skipped. Written by code, and holding nothing from the mail. */

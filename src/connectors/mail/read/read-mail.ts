@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { stripInvisible } from '../../../guard/invisible.js';
 import type { Sign } from '../../../guard/signs.js';
 import { HTML_TIMEOUT_MS } from '../../documents/read-html.js';
@@ -75,6 +76,9 @@ export async function readMail(
         return signs;
       },
       attachments: reading.attachments,
+      get digest() {
+        return hash('sha256', reading.files.map(({ bytes }) => hash('sha256', bytes)).join());
+      },
       files: withFiles ? reading.files : [],
       notes: [...reading.notes],
     },

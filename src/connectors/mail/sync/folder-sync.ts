@@ -1,27 +1,30 @@
 import type { SearchObject } from 'imapflow';
-import type { RawBuilder } from 'kysely';
 import { sql } from 'kysely';
+import { Fault } from '../../../guard/fault.js';
 import { DAY } from '../../../store/clock.js';
 import type { Db } from '../../../store/schema.js';
 import { openAt } from '../link/folder-work.js';
 import { answered, isGmail } from '../link/imap.js';
 import type { Office } from '../office.js';
+import { tickOff } from '../triage/settling.js';
 import type { Cursor, Folder } from './folders.js';
 import { cursorOf, excludedLabels, foldersOf } from './folders.js';
 import { readBatch } from './read-batch.js';
 import type { Session } from './session.js';
 
 /** The first sync reads at most so many of a folder's newest mails. */
-export const MAX_FIRST_SYNC = 100_000;
+const MAX_FIRST_SYNC = 100_000;
 const BATCH = 100;
+/** After so many mails in a row have failed, the trouble is the server's. */
+const MAX_IN_A_ROW = 2 * BATCH;
 const DROPPED_AT_ONCE = 500;
 
 /** One folder, for as long as one connection lasts. */
 export class FolderSync {
-  /** What is still to be read, each in rising order: what came since the first look, what failed, and the rest. */
+  /** What is still to be read, each in rising order: what came since the first look, and the rest. */
   fresh: number[] = [];
-  failing: number[] = [];
   old: number[] = [];
+  #failedInARow = 0;
   #cursor: Cursor | undefined;
   #seen: { readonly next: number; readonly exists: number } | undefined;
 
@@ -51,23 +54,59 @@ export class FolderSync {
     } else {
       hasLost = (await this.#compare(cursor, next)) || hasLost;
     }
+    if (thoroughly && this.folder.role === 'inbox') await this.#noteAnswered();
     this.#seen = { next, exists };
     await this.#noteProgress();
     return hasLost;
   }
 
-  /** New mail is read in the order in which it came, old mail newest first, and what has failed on its own. */
-  async read(which: 'fresh' | 'failing' | 'old'): Promise<void> {
+  /** New mail is read in the order in which it came, and then old mail, newest first. */
+  async readSome(): Promise<void> {
+    const uids = this.fresh.length > 0 ? this.fresh.splice(0, BATCH) : this.old.splice(-BATCH);
+    if (uids.length === 0) return;
+    this.#failedInARow = (await this.read(uids)) ? 0 : this.#failedInARow + uids.length;
+    await this.#noteProgress();
+    if (this.#failedInARow >= MAX_IN_A_ROW)
+      throw new Fault('The mail server hands over no mail just now. It may be limiting how much is read.');
+  }
+
+  /** Says whether any of them could be dealt with. */
+  async read(uids: readonly number[]): Promise<boolean> {
     const { office, session, folder } = this;
     const { client } = session;
-    const uids = which === 'old' ? this.old.splice(-BATCH) : this[which].splice(0, which === 'fresh' ? BATCH : 1);
-    if (uids.length === 0 || !this.#cursor) return;
-    if (!client.mailbox || client.mailbox.path !== folder.path) {
-      const isSame = await openAt(client, { folder: folder.path, validity: this.#cursor.validity, uid: 0 }, true);
-      if (!isSame) return void (await this.look(true));
-    }
-    this.failing.push(...(await readBatch(office, { ...session, folder, firstNew: this.#cursor.firstNew }, uids)));
-    await this.#noteProgress();
+    if (!this.#cursor) return false;
+    const { validity, firstNew } = this.#cursor;
+    const isOpen = client.mailbox && client.mailbox.path === folder.path;
+    if (!isOpen && !(await openAt(client, { folder: folder.path, validity }, true)))
+      throw new Error('A folder has changed its UIDVALIDITY');
+    return readBatch(office, { ...session, folder, firstNew }, uids);
+  }
+
+  /** For a folder that the server will not open. What has been read of it stays. */
+  async giveUp(): Promise<void> {
+    [this.fresh, this.old, this.#seen] = [[], [], undefined];
+    await this.#row(this.office.core.store.db).set({ closed: 1 }).execute();
+  }
+
+  /** A mail program marks what has been answered, even where it files the answer in a folder that is not read. */
+  async #noteAnswered(): Promise<void> {
+    const { core } = this.office;
+    const { client, box } = this.session;
+    const owed = await core.store.db
+      .selectFrom('mails')
+      .innerJoin('mail_places', 'mail_places.mail', 'mails.id')
+      .select(['id', 'mails.mailbox', 'draft', 'uid'])
+      .where((where) => where.and({ 'mails.mailbox': box.id, folder: this.folder.path, triage: 'reply', done: 0 }))
+      .execute();
+    if (owed.length === 0) return;
+    const answered = new Set((await client.search({ answered: true }, { uid: true })) || []);
+    await core.store.transaction((tx) =>
+      tickOff(
+        core,
+        tx,
+        owed.filter(({ uid }) => answered.has(uid)),
+      ),
+    );
   }
 
   /** After a change of UIDVALIDITY every UID is void. The mails are known again by what they say, and new ones by their date. */
@@ -94,13 +133,8 @@ export class FolderSync {
     const there = await this.#uids(floor, next);
     const isHere = sql<boolean>`mailbox = ${this.session.box.id} and folder = ${this.folder.path}`;
     // One text crosses from the database many times faster than as many rows.
-    const listOf = async (also: RawBuilder<boolean>): Promise<number[]> => {
-      const all = db
-        .selectFrom('mail_places')
-        .select(sql<string | null>`string_agg(cast(uid as text), ',')`.as('uids'));
-      return JSON.parse(`[${(await all.where(isHere).where(also).executeTakeFirst())?.uids ?? ''}]`);
-    };
-    const gone = new Set(await listOf(sql`true`));
+    const all = db.selectFrom('mail_places').select(sql<string | null>`string_agg(cast(uid as text), ',')`.as('uids'));
+    const gone = new Set<number>(JSON.parse(`[${(await all.where(isHere).executeTakeFirst())?.uids ?? ''}]`));
     const unread = there.filter((uid) => !gone.delete(uid));
     const lost = [...gone];
     for (let start = 0; start < lost.length; start += DROPPED_AT_ONCE)
@@ -112,7 +146,6 @@ export class FolderSync {
     const firstFresh = this.#seen ? Math.min(this.#seen.next, this.fresh[0] ?? Infinity) : firstNew || Infinity;
     this.fresh = unread.filter((uid) => uid >= firstFresh);
     this.old = unread.filter((uid) => !(uid >= firstFresh));
-    this.failing = await listOf(sql`problem is not null and tries > 0`);
     return lost.length > 0;
   }
 
@@ -135,7 +168,7 @@ export class FolderSync {
 
   async #noteProgress(): Promise<void> {
     await this.#row(this.office.core.store.db)
-      .set({ remaining: this.fresh.length + this.failing.length + this.old.length })
+      .set({ remaining: this.fresh.length + this.old.length, closed: 0 })
       .execute();
   }
 

@@ -13,10 +13,11 @@ import { mailUrl } from '../kept/mails.js';
 import { isGmail } from '../link/imap.js';
 import type { Office } from '../office.js';
 import { partyLine } from '../read/header-lines.js';
-import type { Party } from '../read/mail.js';
+import type { Mail, Party } from '../read/mail.js';
 import { idOf, mailIdOf, recordOf } from '../record.js';
 import { boxScope, mailScope } from '../scopes.js';
 import { noteQuestion, sortByHeaders } from '../triage/by-headers.js';
+import { settleAnswered } from '../triage/settling.js';
 import type { Fetched, InFolder } from './session.js';
 
 const MAX_PARTIES = 100;
@@ -29,16 +30,16 @@ type Entry = Fetched & {
   readonly details: Details;
 };
 
-export function sourceOfBox({ sources }: Core, { id, address }: Mailbox): Promise<QuoteSource> {
-  return sources.open({ key: boxScope(id), kind: 'mailbox', system: 'mail', name: address, scope: boxScope(id) });
+export async function sourceOfBox({ sources }: Core, { id, address }: Mailbox): Promise<QuoteSource> {
+  const key = boxScope(id);
+  return (await sources.find(key)) ?? sources.open({ key, kind: 'mailbox', system: 'mail', name: address, scope: key });
 }
 
 /** Each step can be repeated, and the places come last, so a crash loses nothing and doubles nothing. */
 export async function keep(office: Office, where: InFolder, fetched: readonly Fetched[]): Promise<void> {
   const { core } = office;
   const { box, folder, client } = where;
-  // Gmail also files a stranger's mail under Sent when it names the owner as its sender. It has been stamped on its way in.
-  const isSent = ({ mail }: Fetched): boolean => folder.role === 'sent' && !(isGmail(client) && mail.stamps.length > 0);
+  const isSent = ({ mail }: Fetched): boolean => folder.role === 'sent' && !cameFromOutside(mail, isGmail(client));
   const entries: Entry[] = [];
   const pause = takingTurns();
   for (const one of fetched) {
@@ -61,6 +62,12 @@ export async function keep(office: Office, where: InFolder, fetched: readonly Fe
         .execute();
     await noteSent(core, tx, box, entries.filter(isSent));
     if (folder.role === 'inbox') for (const entry of entries) await sortByHeaders(core, tx, box, entry.row.id, entry);
+    await settleAnswered(
+      core,
+      tx,
+      box,
+      entries.map(({ row }) => row),
+    );
     const ids = new Map(entries.map(({ uid, row }) => [uid, row.id]));
     await putPlaces(
       tx,
@@ -70,10 +77,18 @@ export async function keep(office: Office, where: InFolder, fetched: readonly Fe
         uid,
         mail: ids.get(uid) ?? null,
         tries: 0,
+        due_at: null,
         problem: null,
       })),
     );
   });
+}
+
+/** Gmail files a stranger's mail under Sent when it names the owner as its sender, and other servers when it goes to `owner+Sent@`. */
+function cameFromOutside({ stamps, isDelivered }: Mail, isAtGmail: boolean): boolean {
+  return isAtGmail
+    ? stamps.length > 0
+    : isDelivered || stamps.some((stamp) => /\b(?:spf|dmarc)\s*=(?!\s*none)/i.test(stamp));
 }
 
 export async function putPlaces(db: Db, places: readonly MailPlacesTable[]): Promise<void> {
@@ -85,6 +100,7 @@ export async function putPlaces(db: Db, places: readonly MailPlacesTable[]): Pro
       row.columns(['mailbox', 'folder', 'uid']).doUpdateSet(({ ref }) => ({
         mail: ref('excluded.mail'),
         tries: ref('excluded.tries'),
+        due_at: ref('excluded.due_at'),
         problem: ref('excluded.problem'),
       })),
     )
@@ -116,6 +132,7 @@ function entryOf(core: Core, box: Mailbox, fetched: Fetched): Entry {
     references: references.toSpliced(1, Math.max(0, references.length - MAX_REFERENCES)),
     attachments: mail.attachments.map((file) => ({ ...file, name: clean(file.name, 200) })),
     signs: mail.signs,
+    isViaList: mail.isViaList,
   };
   // A sender can put any date on a mail. The server's is the one to go by.
   const record = {
@@ -125,6 +142,7 @@ function entryOf(core: Core, box: Mailbox, fetched: Fetched): Entry {
     url: mailUrl(core, id),
     scope: mailScope({ mailbox: box.id, id }),
   };
+  const subject = clean(mail.subject, MAX_SUBJECT);
   const row = {
     id,
     mailbox: box.id,
@@ -135,7 +153,8 @@ function entryOf(core: Core, box: Mailbox, fetched: Fetched): Entry {
     sender: details.from.address,
     from_line: partyLine([details.from]).toLowerCase(),
     to_line: partyLine([...details.to, ...details.cc]).toLowerCase(),
-    subject: clean(mail.subject, MAX_SUBJECT),
+    subject_line: subject.toLowerCase(),
+    subject,
     details: JSON.stringify(details),
     sent: 0,
     automated: mail.automated ? 1 : 0,
@@ -175,7 +194,7 @@ async function noteSent(core: Core, tx: Db, box: Mailbox, entries: readonly Entr
     )
     .execute();
   for (const entry of entries) {
-    await noteQuestion(core, tx, box, entry.row, entry);
+    await noteQuestion(core, tx, box, entry.row.id, entry);
     // An absence notice goes to whoever writes.
     if (!entry.mail.automated) await noteCorrespondents(tx, box.id, [...entry.details.to, ...entry.details.cc]);
   }

@@ -13,6 +13,8 @@ export type Fetched = {
   readonly at: number;
   /** It came after the mailbox was connected, and lately. Only such mail is answered, or shown to the model unasked. */
   readonly isNew: boolean;
+  /** It came after the mailbox was connected, but not lately. */
+  readonly isLate: boolean;
   readonly isAnswered: boolean;
   readonly mail: Mail;
 };

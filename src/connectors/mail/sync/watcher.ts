@@ -19,7 +19,6 @@ const TELL_AFTER_MS = 30 * 60_000;
 const PROBE_MS = 30_000;
 /** Old mail is read for this long, and then new mail is looked for again. */
 const SLICE_MS = 3_000;
-const RETRY_MS = 2_000;
 
 /** Follows one mailbox over one connection, with one scan at a time. */
 export class Watcher {
@@ -74,13 +73,12 @@ export class Watcher {
       if (isThorough) checked = core.clock();
       this.#isStale = false;
       await scan.look(isThorough);
-      if (!isWell) await noteHealth(core, this.box, 'read_problem');
-      isWell = true;
       const until = performance.now() + SLICE_MS;
-      const next = await scan.read(() => this.#isStale || performance.now() > until);
-      this.#failures = 0;
-      if (next === 'more' || this.#isStale) continue;
-      await this.#idle(session.client, next === 'retry' ? RETRY_MS : this.office.settings.pollSeconds * 1_000);
+      const restMs = await scan.read(() => this.#isStale || performance.now() > until);
+      if (!isWell) await noteHealth(core, this.box, 'read_problem');
+      [isWell, this.#failures] = [true, 0];
+      if (restMs > 0 && !this.#isStale)
+        await this.#idle(session.client, Math.min(restMs, this.office.settings.pollSeconds * 1_000));
     }
   }
 

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Mailbox } from '../boxes/mailbox.js';
+import { sweepMail } from '../kept/sweep.js';
 import type { Office } from '../office.js';
 import { Watcher } from './watcher.js';
 
@@ -40,6 +41,9 @@ export class Watchers {
     );
     await Promise.all(outdated.map((watcher) => watcher.stop()));
     for (const { box } of outdated) this.#running.delete(box.id);
+    // A watcher may have stored mail after its mailbox was disconnected.
+    if (this.#timer && outdated.some(({ box }) => !boxes.some(({ id }) => id === box.id)))
+      await sweepMail(this.office.core);
     for (const box of boxes) if (!this.#running.has(box.id)) this.#running.set(box.id, new Watcher(this.office, box));
   }
 }

@@ -36,6 +36,8 @@ const LIST_NAMES: Record<string, List> = {
 };
 const FILTERS = 'from:, to:, subject:, after:2026-05-12, before:, has:attachment, is:owed, is:waiting, is:sent';
 
+const NO_SUCH_FILTER = `That filter, or that form of it, is not known. There are ${FILTERS}. There is no OR, no minus and no "unread".`;
+
 export function mailSearch(office: Office): Tool<{ query: string }> {
   const { core, mailboxes } = office;
   return {
@@ -50,6 +52,11 @@ export function mailSearch(office: Office): Tool<{ query: string }> {
         ([, name = '', value = '']) => [name.toLowerCase(), value.replaceAll('"', '').toLowerCase()] as const,
       );
       const words = query.replace(FILTER, ' ').trim();
+      if (
+        /(?:^|\s)-\w+:|^(?:unread|unseen)(?: (?:e?mails?|messages))?$/i.test(words) ||
+        (filters.length > 0 && /\bOR\b/.test(words))
+      )
+        throw new Fault(NO_SUCH_FILTER);
       const list = filters
         .map(([name, value]) => name === 'is' && Object.hasOwn(LIST_NAMES, value) && LIST_NAMES[value])
         .find(Boolean);
@@ -73,18 +80,20 @@ export function mailSearch(office: Office): Tool<{ query: string }> {
 
 function narrowed(query: MailQuery, [name, value]: readonly [string, string]): MailQuery {
   const holds = (column: RawBuilder<unknown>): RawBuilder<boolean> =>
-    sql`lower(${column}) like lower(${`%${value.replace(/[!%_]/g, '!$&')}%`}) escape '!'`;
+    sql`${column} like ${`%${value.replace(/[!%_]/g, '!$&')}%`} escape '!'`;
   if (name === 'from') return value === 'me' ? query.where('sent', '=', 1) : query.where(holds(sql`from_line`));
   if (name === 'to') return value === 'me' ? query.where('sent', '=', 0) : query.where(holds(sql`to_line`));
-  if (name === 'subject') return query.where(holds(sql`subject`));
+  if (name === 'subject') return query.where(holds(sql`subject_line`));
   if (name === 'has' && value.startsWith('attachment')) return query.where('details', 'not like', '%"attachments":[]%');
   if (name === 'is' && Object.hasOwn(LIST_NAMES, value)) return query;
   if ((name === 'is' || name === 'in') && (value === 'sent' || value === 'inbox'))
     return value === 'sent' ? query.where('sent', '=', 1) : query.where(IN_INBOX);
-  const day = /^\d{4}[-/]\d\d[-/]\d\d$/.test(value) ? Date.parse(value.replaceAll('/', '-')) : Number.NaN;
+  const day = Date.parse(
+    /^\d{4}[-/]\d\d?[-/]\d\d?$/.test(value) ? value.replaceAll('/', '-').replace(/\b\d\b/g, '0$&') : '',
+  );
   if (!Number.isNaN(day) && ['after', 'since', 'before'].includes(name))
     return query.where('at', name === 'before' ? '<' : '>=', day);
-  throw new Fault(`That filter is not known. There are ${FILTERS}.`);
+  throw new Fault(NO_SUCH_FILTER);
 }
 
 type Found = { readonly mail: KeptMail; readonly text: string };

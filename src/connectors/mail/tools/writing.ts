@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { unreadableAtAny } from '../../../bot/gate/judge.js';
+import { carriedBy, unreadableAtAny } from '../../../bot/gate/judge.js';
 import { ours, type Run } from '../../../bot/run/run.js';
 import type { Call, Tool } from '../../../bot/tool.js';
 import { Fault } from '../../../guard/fault.js';
@@ -17,7 +17,7 @@ import { fileOnce, openAt } from '../link/folder-work.js';
 import { NO_SMTP } from '../link/smtp.js';
 import type { Office } from '../office.js';
 import { oneLine } from '../read/heading.js';
-import { contactScope, mailScope } from '../scopes.js';
+import { boxScope, contactScope, mailScope } from '../scopes.js';
 import type { Composed, Enclosure } from '../write/compose.js';
 import { asReplyTo, compose, quotationOf } from '../write/compose.js';
 import type { Enclosed } from '../write/enclosures.js';
@@ -33,7 +33,12 @@ const Id = z.string().max(100).nullish();
 const Input = z.object({
   to: Addresses.min(1),
   subject: z.string().max(300).nullish(),
-  body: z.string().min(1).max(30_000).describe('Without a signature'),
+  body: z
+    .string()
+    .max(30_000)
+    .describe('Without a signature. A forward may have none')
+    .nullish()
+    .transform((text) => text || undefined),
   cc: Addresses.nullish(),
   bcc: Addresses.nullish(),
   from: z.string().max(320).nullish().describe("A mailbox's address, if not the asker's own"),
@@ -80,11 +85,10 @@ export function mailDraft(office: Office): Tool<Args> {
     input: Input,
     outgoing: 'body',
     async plan(args, run) {
-      return {
-        ...(await planOf(office, run, args, await resolve(office, run, args))),
-        effect: 'write',
-        staysAs: 'draft',
-      };
+      const plan: Plan = { ...(await planOf(office, run, args, await resolve(office, run, args))), effect: 'write' };
+      // In a shared mailbox a draft does reach somebody.
+      const exposed = plan.copyAt ? await core.directory.unreadableAt(plan.copyAt, carriedBy(run, plan)) : [];
+      return exposed.length > 0 ? plan : { ...plan, staysAs: 'draft' };
     },
     async execute(args, call) {
       const { run, plan } = call;
@@ -118,6 +122,7 @@ async function resolve(office: Office, run: Run, args: Args): Promise<Draft> {
   const { core, mailboxes } = office;
   const [inReplyTo, forward] = [args.inReplyTo?.trim(), args.forward?.trim() || undefined];
   if (inReplyTo && forward) throw new Fault('Give `inReplyTo` or `forward`, not both.');
+  if (!args.body && !forward) throw new Fault('Give a `body`.');
   const parent = inReplyTo ? await readableMail(office, run.person, inReplyTo) : undefined;
   const enclosed = await gather(office, run.person, forward, args.attachments ?? []);
   const original = forward ? enclosed.from[0] : undefined;
@@ -138,17 +143,22 @@ async function planOf(office: Office, run: Run, args: Args, draft: Draft): Promi
   const original = forwarded === undefined ? undefined : from[0];
   const sizeOf = ({ name, bytes }: Enclosure): string =>
     `${name || 'no name'} (${Math.ceil(bytes.length / 1_000).toLocaleString('en')} kB)`;
+  const others = (await office.mailboxes.readersOf(box.id)).filter(({ id }) => id !== run.person.id);
   const remarks = [
     `It is from ${box.address}, with the subject “${subject}”${box.preferences.signature ? " and that mailbox's signature" : ''}.`,
+    ...(others.length > 0
+      ? [`A copy stays in that mailbox, for ${others.map(({ name }) => name).join(', ')} to read.`]
+      : []),
     ...(parent ? [`It answers and quotes ${describeMail(parent)}.`] : []),
     ...(original ? [`It forwards all of ${describeMail(original)}.`] : []),
     ...(enclosures.length > 0 ? [`Attached: ${enclosures.map(sizeOf).join(', ')}.`] : []),
-    ...(parent ? await languageWarning(await keptText(office.core.store.db, parent, 1), args.body) : []),
+    ...(parent ? await languageWarning(await keptText(office.core.store.db, parent, 1), args.body ?? '') : []),
   ];
   const carries = [...(parent ? [parent] : []), ...from].map(mailScope);
   return {
     ...(await traceRecipients(office, run, box, parseRecipients(args), parent)),
     inReplyTo: parent?.id,
+    copyAt: { kind: 'folder', system: 'mail', id: box.id, name: box.address, scope: boxScope(box.id) },
     carries,
     remarks,
   };
@@ -156,7 +166,6 @@ async function planOf(office: Office, run: Run, args: Args, draft: Draft): Promi
 
 async function letterOf(office: Office, draft: Draft, { key, plan, text }: Call): Promise<Composed> {
   const { box, subject, parent, enclosures, forwarded } = draft;
-  if (!text) throw new Fault('There is nothing to send.');
   const { core } = office;
   const below = parent ? quotationOf(await fetchMail(office, parent.box, parent.mail), core.scrubber) : forwarded;
   const threading = parent && asReplyTo(parent.mail);

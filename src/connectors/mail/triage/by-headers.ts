@@ -1,7 +1,6 @@
 import type { Core } from '../../../bot/core.js';
 import { excerpt } from '../../../bot/say.js';
 import { DAY } from '../../../store/clock.js';
-import type { MailsTable } from '../../../store/mail-schema.js';
 import type { Db } from '../../../store/schema.js';
 import { domainPart } from '../address.js';
 import type { Mailbox } from '../boxes/mailbox.js';
@@ -12,7 +11,6 @@ import type { Verdict } from './verdict.js';
 import { TRIAGE_DAYS, triageOf, VERDICT_WORDS } from './verdict.js';
 
 export const TRIAGE_TASK = 'triage';
-export const WITHDRAW_TASK = 'withdraw-draft';
 
 const SENDER_RULE = new RegExp(
   String.raw`^[-*• ]*(?:(?:all |any )?(?:e?mails?|anything|everything) )?(?:from )?(\S+\.\p{L}+)[:,]? (?:(?:is|are|as|always|just|only|=|->) )*${VERDICT_WORDS}\.?$`,
@@ -22,8 +20,16 @@ const SENDER_RULE = new RegExp(
 const ASKS =
   /[?？؟](?![\w=])|\b(?:let (?:me|us) know|please (?:confirm|send|reply|advise|review|sign|approve|respond)|(?:can|could|would|will) you|get back to (?:me|us))\b/i;
 
-function asks({ subject, ownWords }: Mail): boolean {
-  const [aboveSignature = ''] = ownWords.slice(0, 20_000).split(/^-- ?$/m, 1);
+/** What ends many a mail that expects no answer. */
+const COURTESY =
+  /\blet (?:me|us) know (?:if|should) (?:you (?:have|need)|there|anything)[^.!?\n]*|\b(?:any )?questions\?/gi;
+
+function asks({ subject, ownWords }: Mail, signature = ''): boolean {
+  const [aboveSignature = ''] = ownWords
+    .slice(0, 20_000)
+    .replace(signature, '')
+    .replace(COURTESY, '')
+    .split(/^-- ?$/m, 1);
   return ASKS.test(aboveSignature) || (!REPLY_SUBJECT.test(subject) && ASKS.test(subject));
 }
 
@@ -68,40 +74,13 @@ export async function sortByHeaders(
   await core.queue.enqueue(tx, { lane: `triage:${id}`, kind: TRIAGE_TASK, subject: isSettled ? `${id} settled` : id });
 }
 
-/** A mail that the mailbox has sent: it may wait for an answer, and it makes Sayso's draft in that thread needless. */
-export async function noteQuestion(
-  core: Core,
-  tx: Db,
-  box: Mailbox,
-  { id, thread }: Pick<MailsTable, 'id' | 'thread'>,
-  { mail, at }: Fetched,
-): Promise<void> {
+/** A mail that the mailbox has sent may wait for an answer. */
+export async function noteQuestion(core: Core, tx: Db, box: Mailbox, id: string, { mail, at }: Fetched): Promise<void> {
   if (at < core.clock() - TRIAGE_DAYS * DAY) return;
   const goesOut = mail.to.some(({ address }) => address !== box.address);
-  const isWaiting = goesOut && !mail.automated && asks(mail);
+  const isWaiting = goesOut && !mail.automated && asks(mail, box.preferences.signature);
   const values = isWaiting
     ? ({ triage: 'waiting', reason: 'It asks something.' } as const)
     : { triage: null, reason: null };
   await tx.updateTable('mails').set(values).where('id', '=', id).execute();
-  if (!mail.automated) await queueWithdrawals(core, tx, box, thread, at + 1);
-}
-
-/** Queues the removal of Sayso's drafts for the mails of a thread that came before a time. */
-export async function queueWithdrawals(
-  core: Core,
-  tx: Db,
-  box: Mailbox,
-  thread: string,
-  before: number,
-  sender?: string,
-): Promise<void> {
-  const drafted = tx
-    .selectFrom('mails')
-    .select('id')
-    .where('mailbox', '=', box.id)
-    .where('thread', '=', thread)
-    .where('at', '<', before)
-    .where('draft', 'is not', null);
-  for (const { id } of await (sender ? drafted.where('sender', '=', sender) : drafted).execute())
-    await core.queue.enqueue(tx, { lane: `triage:${id}`, kind: WITHDRAW_TASK, subject: id });
 }

@@ -58,7 +58,7 @@ async function show(office: Office, run: Run, list: keyof typeof WORDS): Promise
     const facts = [
       who,
       days === 0 ? 'today' : days === 1 ? 'yesterday' : `${days} days ago`,
-      ...(mail.draft ? ['a draft is ready'] : []),
+      ...(mail.draft ? ['I drafted a reply'] : []),
     ];
     return `- [${literal(excerpt(mail.subject || 'No subject').slice(1, -1))}](${mailUrl(core, mail.id)}): ${literal(facts.join(' · '))}`;
   });

@@ -6,7 +6,7 @@ import { boxScope } from '../scopes.js';
 
 export type Verdict = { readonly triage: 'reply' | 'information' | 'bulk'; readonly reason: string };
 
-export const TRIAGE_WORDS: Record<NonNullable<MailsTable['triage']>, string> = {
+const TRIAGE_WORDS: Record<NonNullable<MailsTable['triage']>, string> = {
   reply: 'needs reply',
   information: 'for information',
   bulk: 'bulk',

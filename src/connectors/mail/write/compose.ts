@@ -23,7 +23,7 @@ export type Letter = {
   /** The ids of its thread, ending in that of the mail which it answers. */
   readonly references?: readonly string[];
   readonly inReplyTo?: string;
-  readonly text: Checked;
+  readonly text?: Checked;
   /** A quoted or forwarded mail, scrubbed. */
   readonly below?: string;
   readonly enclosures?: readonly Enclosure[];
@@ -62,7 +62,7 @@ export async function compose(box: Mailbox, letter: Letter): Promise<Composed> {
       inReplyTo: letter.inReplyTo,
       references: letter.references && [...letter.references],
       date: new Date(letter.date),
-      text: `${[printPlain(letter.text.blocks), !isAutomatic && signature, letter.below].filter(Boolean).join('\n\n')}\n`,
+      text: `${[printPlain(letter.text?.blocks ?? []), !isAutomatic && signature, letter.below].filter(Boolean).join('\n\n')}\n`,
       attachments: letter.enclosures?.map(({ name, mediaType, bytes }) => ({
         filename: name || 'attachment',
         contentType: mediaType,

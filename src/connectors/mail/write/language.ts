@@ -9,7 +9,7 @@ const RIVAL_AT_MOST = 0.95;
 const NAMES = new Intl.DisplayNames('en', { type: 'language' });
 
 /** In English, or undefined where it is in doubt. */
-export async function languageOf(text: string): Promise<string | undefined> {
+async function languageOf(text: string): Promise<string | undefined> {
   const prose = text.slice(0, 2_000).replace(/\S*[@/]\S*|\[.*?\]/g, '');
   if ((prose.match(/\p{L}/gu)?.length ?? 0) < LEAST_LETTERS) return undefined;
   const [best, rival] = (await import('franc')).francAll(prose, { only: LANGUAGES });

@@ -5,7 +5,8 @@ import { spentToday } from '../../../bot/model/usage.js';
 import type { Mailbox } from '../../../connectors/mail/boxes/mailbox.js';
 import type { MailboxChange } from '../../../connectors/mail/boxes/managing.js';
 import { changeMailbox, disconnect, plusAddress, tryAgain } from '../../../connectors/mail/boxes/managing.js';
-import { checkOf, failedMails, visibleTo } from '../../../connectors/mail/boxes/status.js';
+import { checkOf, visibleTo } from '../../../connectors/mail/boxes/status.js';
+import { failedMails } from '../../../connectors/mail/sync/failures.js';
 import { foldersOf, isReadable, isWanted } from '../../../connectors/mail/sync/folders.js';
 import { Fault } from '../../../guard/fault.js';
 import { notFound } from '../../errors.js';
@@ -114,7 +115,7 @@ async function settingsForm({ var: { core, site } }: Visit, box: Mailbox, typed:
                 <Tick
                   name="folder"
                   value={folder.path}
-                  label={folder.path}
+                  label={folder.closed ? `${folder.path} (will not open)` : folder.path}
                   on={isWanted({ ...box, preferences: shown }, folder)}
                 />
               </>

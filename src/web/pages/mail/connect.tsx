@@ -2,9 +2,9 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import type { MailboxForm } from '../../../bot/mail-setup.js';
 import { tellOutcome } from '../../../bot/tell.js';
+import { formFor } from '../../../connectors/mail/boxes/form.js';
 import type { Mailbox } from '../../../connectors/mail/boxes/mailbox.js';
-import { PROVIDER_NAMES, PROVIDERS, providerAt } from '../../../connectors/mail/boxes/providers.js';
-import type { Server } from '../../../connectors/mail/boxes/servers.js';
+import { PROVIDER_NAMES, PROVIDERS } from '../../../connectors/mail/boxes/providers.js';
 import { Fault } from '../../../guard/fault.js';
 import { formOf, Id, queryOf } from '../../input.js';
 import { goTo } from '../../session.js';
@@ -30,15 +30,6 @@ const Form = z.object({
   kind: Field,
   readers: Field,
 });
-
-/** The servers of a mailbox as its form would give them again. */
-function formFor({ address, kind, servers: { imap, smtp, certificate } }: Mailbox): MailboxForm {
-  const provider = Object.entries(PROVIDERS).find(([, one]) => one === providerAt(imap))?.[0];
-  const url = (protocol: string, { host, port, security }: Server): string =>
-    `${protocol}${security === 'tls' ? 's' : ''}://${host.includes(':') ? `[${host}]` : host}:${port}`;
-  const servers = provider === 'other' && { imap: url('imap', imap), smtp: smtp && url('smtp', smtp) };
-  return { address, kind, provider, certificate, user: imap.user === address ? undefined : imap.user, ...servers };
-}
 
 function show(visit: Visit, typed: Partial<MailboxForm>, problem?: string): Promise<Response> {
   // A URL may hold a password, which is never sent back.

@@ -80,8 +80,7 @@ async function overview(visit: Visit): Promise<Response> {
           <a href={`/mail/${mail.id}`} dir="auto">
             {mail.subject || 'No subject'}
           </a>{' '}
-          {mail.signs.length > 0 && <Pill tone="bad">Flagged</Pill>}{' '}
-          {mail.draft && <Pill tone="good">Draft ready</Pill>}
+          {mail.signs.length > 0 && <Pill tone="bad">Flagged</Pill>} {mail.draft && <Pill tone="good">Drafted</Pill>}
         </>
       }
       note={
@@ -181,7 +180,7 @@ async function oneMail(visit: Visit): Promise<Response> {
         <div>
           <h2>
             {mail.triage ? TABS[mail.triage].label : 'Not sorted'} {mail.done === 1 && <Pill>Done</Pill>}{' '}
-            {mail.draft && <Pill tone="good">Draft ready</Pill>}
+            {mail.draft && <Pill tone="good">Drafted</Pill>}
           </h2>
           <p class="muted">
             {mail.reason ?? (mail.sent ? 'It was sent from this mailbox.' : 'It is old, or was not in the Inbox.')}

@@ -1,0 +1,100 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Store } from '../src/store/store.js';
+import { BOB } from '../test/support/company.js';
+import { QUIET } from '../test/support/database.js';
+import { letter, MailServer } from '../test/support/mail-server.js';
+import { call, obey } from '../test/support/model-server.js';
+import { liveLinksOf } from '../test/support/slack-limits.js';
+import { Visitor } from '../test/support/visitor.js';
+import { SAYSO, withBot } from './bots.js';
+import { mailsFrom } from './mail.js';
+import { median, printTable, timed } from './measure.js';
+
+const SIZES = [5_000, 50_000];
+
+/** The first sync of an Inbox on Dovecot, and then each thing that a person does with it. */
+async function measure(size, folder) {
+  const box = await new MailServer().start({ address: 'bob@acme.example' });
+  await box.uids('INBOX');
+  mkdirSync(`${box.imap.maildir}/cur`, { recursive: true });
+  for (const [index, mail] of (await mailsFrom(folder, size)).entries())
+    writeFileSync(`${box.imap.maildir}/cur/${1e9 + index}.bench:2,S`, mail, 'latin1');
+  await box.uids('INBOX');
+  const figures = await withBot(
+    SAYSO,
+    async ({ slack, model, database, url, mention, megabytes }) => {
+      const store = await Store.open(database.location, QUIET);
+      const count = async (table) =>
+        (
+          await store.db
+            .selectFrom(table)
+            .select(({ fn }) => fn.countAll().as('n'))
+            .executeTakeFirst()
+        ).n;
+      const [during, memory] = [[], []];
+      const sync = await timed(1, async () => {
+        for (let done = 0; done < size; done = await count('mail_places')) {
+          during.push(await timed(1, () => mention('hello')));
+          memory.push([done, megabytes()]);
+          await sleep(200);
+        }
+      });
+      const peak = (from, to) =>
+        Math.max(...memory.filter(([done]) => done >= size * from && done < size * to).map(([, used]) => used));
+      await sleep(3_000);
+      const after = await timed(100, () => mention('hello'));
+
+      model.reply = obey;
+      const channel = slack.directChannel(BOB);
+      // Each in a thread of its own, so that no conversation grows.
+      const dm = (text) => {
+        const ts = slack.write(BOB, channel, 'Hello').ts;
+        return mention(text, { type: 'message', channel, channel_type: 'im', thread_ts: ts, text });
+      };
+      const link = new Promise((resolve) => {
+        const { onPost } = slack;
+        slack.onPost = (post) => (/sign-in/.test(JSON.stringify(post)) ? resolve(liveLinksOf(post)[0]) : onPost(post));
+      });
+      await slack.say(BOB, channel, 'login');
+      const bob = await Visitor.with({ running: { url } }, await link);
+      const ids = await store.db.selectFrom('mails').select(['id', 'subject']).limit(20).execute();
+      const jobs = {
+        'a search by words': (index) => dm(call('mail_search', { query: ids[index].subject.replace(/[^\w ]/g, ' ') })),
+        'a search by sender': (index) => dm(call('mail_search', { query: `from:nobody${index}` })),
+        'reading a mail': (index) => dm(call('mail_read', { id: ids[index].id })),
+        'drafting a reply': (index) =>
+          dm(call('mail_draft', { to: ['dana@partner.example'], body: 'Yes', inReplyTo: ids[index].id })),
+        '"what do I owe?"': () => dm('what do I owe?'),
+        'the Mail page': () => bob.get('/mail'),
+        'a new mail, until it is kept': async (index) => {
+          await box.put(letter(`New ${index}`, { Precedence: 'bulk' }));
+          while ((await count('mail_places')) <= size + index) await sleep(10);
+        },
+      };
+      const times = {};
+      for (const [name, job] of Object.entries(jobs)) times[`${name} (ms)`] = await timed(15, job);
+      await store.close();
+      return {
+        'first sync, mails a second': size / (sync / 1_000),
+        'most memory in its first half (MB)': peak(0, 0.5),
+        'most memory in its second half (MB)': peak(0.5, 1),
+        'mention to answer during it, median (ms)': median(during),
+        'the longest (ms)': Math.max(...during),
+        'mention to answer afterwards (ms)': after,
+        ...times,
+      };
+    },
+    box.env,
+  );
+  await box.close();
+  return figures;
+}
+
+export async function mailbox(folder) {
+  const [small, large] = [await measure(SIZES[0], folder), await measure(SIZES[1], folder)];
+  printTable(
+    ['measure', ...SIZES.map((size) => `${size.toLocaleString('en')} mails`), 'ratio'],
+    Object.keys(small).map((name) => [name, small[name], large[name], large[name] / small[name]]),
+  );
+}
