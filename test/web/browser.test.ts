@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
 import { describe, expect, test } from 'vitest';
 import { CHROMIUM, press, sees, useBrowser } from '../support/browser.js';
+import { receiveSomeMail } from '../support/busy-mailbox.js';
 import { liveAWeek } from '../support/busy-week.js';
 import { ALICE, BOB, GENERAL, NEWS } from '../support/company.js';
+import { startMailWorld } from '../support/mail-world.js';
 import { ALL, call, say } from '../support/model-server.js';
 import { wordsOf } from '../support/slack-limits.js';
 import { forward, slackText, startWorld } from '../support/world.js';
@@ -211,8 +213,9 @@ describe.skipIf(!CHROMIUM && !process.env.CI)('in Chromium', { timeout: 120_000 
     ['wide and light', { viewport: { width: 1280, height: 800 }, colorScheme: 'light' }],
     ['narrow and dark', { viewport: { width: 360, height: 740 }, colorScheme: 'dark' }],
   ])('no page has a serious finding or spills sideways, %s', async (_, options) => {
-    const world = await startWorld();
+    const { world, box } = await startMailWorld();
     await liveAWeek(world);
+    const mail = await receiveSomeMail(world, box);
     const page = await signedIn(world, ALICE, options);
     await page.goto('/guard');
     await press(page, 'Turn on');
@@ -222,6 +225,10 @@ describe.skipIf(!CHROMIUM && !process.env.CI)('in Chromium', { timeout: 120_000 
     for (const path of [
       '/',
       '/chat',
+      '/mail',
+      `/mail/${mail.id}`,
+      '/mail/connect',
+      `/mail/boxes/${mail.mailbox}`,
       '/review',
       '/approvals',
       '/memory',

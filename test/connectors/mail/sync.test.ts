@@ -200,7 +200,7 @@ test('at Gmail, All Mail is the archive, a mail with two labels is one, and Sent
   const folders = { Sent: 'Sent', Drafts: 'Drafts', All: 'All Mail' };
   const raw = letter('Hello');
   const { world, box } = await startMailWorld({
-    server: { inProcess: true, folders },
+    server: { inProcess: true, plugins: ['X-GM-EXT-1'], folders },
     folders: ['INBOX', 'All Mail'],
     async fill(box) {
       box.imap.server.registerCapability('X-GM-EXT-1');

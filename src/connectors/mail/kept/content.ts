@@ -14,13 +14,13 @@ import { attachmentId, mailUrl } from './mails.js';
 export function mailContent(core: Core, mail: KeptMail, text: string): Incoming {
   const { from, to, cc, replyTo, attachments } = mail;
   const lines = Object.entries({
-    id: mail.id,
+    Subject: mail.subject,
     From: partyLine([from]),
     'Reply-To': partyLine(replyTo),
     To: partyLine(to),
     Cc: partyLine(cc),
     Date: new Date(mail.at).toUTCString(),
-    Subject: mail.subject,
+    id: mail.id,
     Attachments: attachments
       .map(({ name }, index) => `${name || 'no name'} (id ${attachmentId(mail, index)})`)
       .join(', '),

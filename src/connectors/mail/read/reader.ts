@@ -5,7 +5,7 @@ import type { Request } from './reader-thread.js';
 
 const THREADS = 2;
 const IDLE_MS = 20_000;
-const HEAP_MB = 512;
+const HEAP_MB = 256;
 
 /** Reads mail in threads of its own, so that no stranger's HTML can keep an answer waiting. */
 export class MailReader {

@@ -5,7 +5,7 @@ import { DAY } from '../../../store/clock.js';
 import { aboutMailboxes, mailContent } from '../kept/content.js';
 import { listMails, mailUrl } from '../kept/mails.js';
 import type { Office } from '../office.js';
-import { countOf, listOf } from './lists.js';
+import { listOf } from './lists.js';
 import { TRIAGE_DAYS } from './verdict.js';
 
 const MAX_SHOWN = 15;
@@ -41,14 +41,18 @@ async function show(office: Office, run: Run, list: keyof typeof WORDS): Promise
   const boxes = await mailboxes.readBy(run.person);
   if (boxes.length === 0)
     return 'No mailbox of yours is connected. Connect one on the Mail page, in my Home tab in Slack, or with `sayso mailbox add`.';
-  const query = listOf(core, boxes, list);
-  const [total, mails] = [await countOf(query), await listMails(query.orderBy('at', 'desc').limit(MAX_SHOWN))];
+  const found = await listMails(
+    listOf(core, boxes, list)
+      .orderBy('at', 'desc')
+      .limit(MAX_SHOWN + 1),
+  );
+  const mails = found.slice(0, MAX_SHOWN);
   // They are read into the run, so that the answer takes their scopes and the next turn can act on them.
   run.load([
-    await aboutMailboxes(office, run, boxes, `${total} found.`),
+    await aboutMailboxes(office, run, boxes, `${mails.length} are listed.`),
     ...mails.map((mail) => mailContent(core, mail, '')),
   ]);
-  if (total === 0) return `${WORDS[list].none}, in the last ${TRIAGE_DAYS} days.`;
+  if (mails.length === 0) return `${WORDS[list].none}, in the last ${TRIAGE_DAYS} days.`;
   const lines = mails.map((mail) => {
     const who = (list === 'reply' ? [mail.from] : mail.to)
       .slice(0, 3)
@@ -62,6 +66,6 @@ async function show(office: Office, run: Run, list: keyof typeof WORDS): Promise
     ];
     return `- [${literal(excerpt(mail.subject || 'No subject').slice(1, -1))}](${mailUrl(core, mail.id)}): ${literal(facts.join(' · '))}`;
   });
-  const more = total > mails.length ? `\n\nThe Mail page has ${total - mails.length} more.` : '';
+  const more = found.length > mails.length ? '\n\nThe Mail page has more.' : '';
   return `${WORDS[list].some}:\n\n${lines.join('\n')}${more}`;
 }

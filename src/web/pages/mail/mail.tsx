@@ -8,7 +8,7 @@ import type { KeptMail } from '../../../connectors/mail/kept/mails.js';
 import { keptText, listMails, readableMail } from '../../../connectors/mail/kept/mails.js';
 import { partyLine } from '../../../connectors/mail/read/header-lines.js';
 import type { List } from '../../../connectors/mail/triage/lists.js';
-import { countOf, LISTS, listOf, resort } from '../../../connectors/mail/triage/lists.js';
+import { countOf, LISTS, listOf, MAX_COUNTED, resort } from '../../../connectors/mail/triage/lists.js';
 import { TRIAGE_DAYS } from '../../../connectors/mail/triage/verdict.js';
 import { SIGN_WORDS } from '../../../guard/signs.js';
 import { formOf, idOf, OwnPath, PageNumber, queryOf, withQuery } from '../../input.js';
@@ -61,7 +61,7 @@ async function overview(visit: Visit): Promise<Response> {
   const { office } = site.mail;
   const { show, page: number } = queryOf(visit, z.object({ show: z.enum(LISTS).default('reply'), page: PageNumber }));
   const [boxes, visible] = [await office.mailboxes.readBy(person), await visibleTo(office, person)];
-  const counts = await Promise.all(LISTS.map((list) => countOf(listOf(core, boxes, list))));
+  const counts = await Promise.all(LISTS.map((list) => countOf(core.store.db, listOf(core, boxes, list))));
   const mails = await listMails(
     listOf(core, boxes, show)
       .orderBy('at', 'desc')
@@ -133,7 +133,11 @@ async function overview(visit: Visit): Promise<Response> {
           <nav class="tabs" aria-label="Lists">
             {LISTS.map((list, index) => (
               <a href={`/mail?show=${list}`} aria-current={list === show ? 'true' : undefined}>
-                {TABS[list].label} <Pill>{figure(counts[index] ?? 0)}</Pill>
+                {TABS[list].label}{' '}
+                <Pill>
+                  {figure(counts[index] ?? 0)}
+                  {counts[index] === MAX_COUNTED && '+'}
+                </Pill>
               </a>
             ))}
           </nav>
@@ -225,5 +229,6 @@ export const mail: Section = {
   label: 'Mail',
   icon: ICON,
   routes,
-  waiting: async (core, person) => countOf(listOf(core, await new Mailboxes(core.store.db).readBy(person), 'reply')),
+  waiting: async (core, person) =>
+    countOf(core.store.db, listOf(core, await new Mailboxes(core.store.db).readBy(person), 'reply')),
 };
