@@ -7,6 +7,7 @@ import type { Connector } from './connector.js';
 import type { Core } from './core.js';
 import { Directory } from './directory.js';
 import type { Door } from './door.js';
+import type { Feed } from './feed.js';
 import { lapseCalls } from './gate/calls.js';
 import { drawCard } from './gate/card.js';
 import { meaningConnector } from './memory/meaning.js';
@@ -37,6 +38,7 @@ export class Bot {
   readonly core: Core;
   readonly engine: Engine;
   readonly working: Working;
+  readonly feeds: Feed[] = [];
   readonly #doors = new Map<string, Door>();
   readonly #tools = new Map<string, Tool>();
   readonly #phrases: SetPhrase[] = [];
@@ -68,6 +70,7 @@ export class Bot {
     this.#connectors.push(connector);
     if (connector.door) this.#doors.set(connector.door.name, connector.door);
     if (connector.roster) this.core.directory.rosters.push(connector.roster);
+    if (connector.feed) this.feeds.push(connector.feed);
     if (connector.addressBook) this.#addressBooks.push(connector.addressBook);
     this.#phrases.push(...(connector.phrases ?? []));
     for (const tool of connector.tools ?? []) this.#tools.set(tool.name, tool);

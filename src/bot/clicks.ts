@@ -25,8 +25,7 @@ export async function click(core: Core, person: Person, { verb, target, text }: 
     case 'always':
     case 'draft':
     case 'deny':
-      await choose(core, person, target, verb, text);
-      return undefined;
+      return choose(core, person, target, verb, text);
     case 'revoke':
       await revokeGrant(core, person, target);
       return undefined;

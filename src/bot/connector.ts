@@ -2,6 +2,7 @@ import type { Handler } from '../store/queue.js';
 import type { Check } from './check.js';
 import type { Roster } from './directory.js';
 import type { Door } from './door.js';
+import type { Feed } from './feed.js';
 import type { AddressBook } from './people-find.js';
 import type { SetPhrase } from './run/command.js';
 import type { Tool } from './tool.js';
@@ -13,6 +14,7 @@ export type Connector = {
   readonly tools?: readonly Tool[];
   readonly phrases?: readonly SetPhrase[];
   readonly addressBook?: AddressBook;
+  readonly feed?: Feed;
   /** Its own kinds of queued task. */
   readonly tasks?: Readonly<Record<string, Handler>>;
   /** How it is doing, from what it knows already. */

@@ -11,6 +11,7 @@ export interface Roster {
   /** The accounts that may read a channel or a mail. With `lastKnown`, an earlier answer will do. */
   holdersOf(scope: Scope, lastKnown: boolean): Promise<readonly string[] | undefined>;
   nameOf(scope: Scope): Promise<string | undefined>;
+  zoneOf?(account: string): Promise<string | undefined>;
   /** Who is behind an account or a mail address now. `gone` is an account of this system that is no longer served. */
   identityOf?(who: { account: string } | { address: string }): Promise<Identity | 'gone' | undefined>;
 }
@@ -69,6 +70,15 @@ export class Directory {
       else if (identity) await this.people.identify(identity);
     }
     return this.people.get(personId);
+  }
+
+  /** A person's time zone, where a connected system knows it. */
+  async zoneOf(personId: string): Promise<string | undefined> {
+    for (const account of await this.people.accountsOf(personId)) {
+      const zone = await this.#ask(async (roster) => roster.zoneOf?.(account));
+      if (zone) return zone;
+    }
+    return undefined;
   }
 
   /** The person whose address this is, here or in a connected system. */

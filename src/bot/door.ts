@@ -1,6 +1,7 @@
 import type { Incoming } from '../guard/content.js';
 import type { Destination } from '../guard/destination.js';
 import type { Scope } from '../guard/label.js';
+import type { Plan } from '../guard/plan.js';
 import type { Card, Message } from './message.js';
 import type { Person } from './people.js';
 
@@ -66,6 +67,16 @@ export type Delivery = {
   readonly replaces?: Address;
 };
 
+/** Somewhere that a job can report to. */
+export type Outlet = {
+  /** Words that lead here again, whatever is renamed. */
+  readonly typed: string;
+  readonly name: string;
+  readonly address: Address;
+  /** Set when anybody but the job's owner can read it there. The delivery is then decided like this call. */
+  readonly as?: { readonly tool: string; readonly plan: Plan };
+};
+
 /** A way in and out. A `Fault` means that trying again is of no use; any other error is tried again. */
 export interface Door {
   readonly name: string;
@@ -77,5 +88,9 @@ export interface Door {
   deliver(to: Address, message: Message | Card, delivery: Delivery): Promise<Address>;
   /** Where a person can be told something that they did not ask for, if this door knows them. */
   reach?(personId: string): Promise<Address | undefined>;
+  /** The threads in which a reply to a delivered message would arrive. */
+  threadsUnder?(delivered: Address): string[];
+  /** Reads a person's words for where a job's report goes. Undefined for what is not this door's. */
+  outlet?(typed: string, person: Person): Promise<Outlet | undefined>;
   showWorking?(at: Address, working: boolean): Promise<void>;
 }

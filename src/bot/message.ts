@@ -36,6 +36,8 @@ export type Offer = { readonly text: Checked; readonly buttons: readonly Button[
 
 export type Message = {
   readonly kind: 'message';
+  /** Of a report, for a door that shows it apart from any conversation. It is one line of checked text. */
+  readonly title?: string;
   readonly text: Checked;
   /** Sources and notes, set apart from the text so that the model cannot imitate them. */
   readonly footer?: Checked;

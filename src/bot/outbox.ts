@@ -3,7 +3,7 @@ import type { Scrubber } from '../guard/secrets.js';
 import type { Clock } from '../store/clock.js';
 import { newId } from '../store/ids.js';
 import type { Log } from '../store/log.js';
-import type { Queue } from '../store/queue.js';
+import type { Queue, Task } from '../store/queue.js';
 import type { Db, OutboxTable } from '../store/schema.js';
 import type { Address, Door } from './door.js';
 import type { Card, Message } from './message.js';
@@ -37,8 +37,18 @@ export class Outbox {
     private readonly log: Log,
   ) {}
 
-  send(tx: Db, route: Route, message: Message): Promise<void> {
-    return this.#add(tx, newId('o'), route, message);
+  send(tx: Db, route: Route, message: Message, id = newId('o')): Promise<void> {
+    return this.#add(tx, id, route, message);
+  }
+
+  /** Queues a task behind all that has been sent to a thread so far. */
+  afterwards(tx: Db, thread: string, task: Omit<Task, 'lane'>): Promise<void> {
+    return this.queue.enqueue(tx, { ...task, lane: `out:${thread}` });
+  }
+
+  /** Where a message has arrived, if it has. */
+  async arrivalOf(id: string): Promise<Address | undefined> {
+    return JSON.parse((await this.#row(id))?.delivered_to ?? 'null') ?? undefined;
   }
 
   sendCard(tx: Db, route: Route, runId: string): Promise<void> {
@@ -63,8 +73,7 @@ export class Outbox {
     const { to, otherwise, ifLost, thread }: Route = JSON.parse(row.address);
     const parcel: Parcel = JSON.parse(row.message);
     const message = parcel.kind === 'card' ? await this.drawCard(parcel.runId) : parcel;
-    const original = row.replaces === null ? undefined : (await this.#row(row.replaces))?.delivered_to;
-    const replaces: Address | undefined = original ? JSON.parse(original) : undefined;
+    const replaces = row.replaces === null ? undefined : await this.arrivalOf(row.replaces);
 
     let cause = '';
     for (const address of otherwise ? [to, otherwise] : [to]) {

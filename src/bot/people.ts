@@ -167,6 +167,11 @@ async function link(tx: Db, account: string, person: Row): Promise<Row> {
 async function endPowers(tx: Db, id: string): Promise<void> {
   await tx.deleteFrom('sign_ins').where('person_id', '=', id).execute();
   await tx.deleteFrom('grants').where('person_id', '=', id).execute();
+  await tx
+    .updateTable('jobs')
+    .set({ paused: "Its owner's access has changed.", asked: null })
+    .where('person_id', '=', id)
+    .execute();
   const waiting = tx.updateTable('calls').where('person_id', '=', id).where('state', '=', 'held');
   await waiting.set({ state: 'lapsed', outcome: "Not done: its asker's access has changed." }).execute();
 }
@@ -189,6 +194,7 @@ async function merge(tx: Db, from: string, into: string): Promise<void> {
     'chat',
     'mailboxes',
     'mailbox_readers',
+    'jobs',
   ] as const) {
     await tx.updateTable(table).set({ person_id: into }).where('person_id', '=', from).execute();
   }

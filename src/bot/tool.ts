@@ -30,6 +30,8 @@ export interface Tool<Args = unknown> {
   readonly input: ZodType<Args>;
   /** The argument that holds Markdown for other people to read. */
   readonly outgoing?: string;
+  /** The asker is told why a call could not be planned, whatever the model says. So it is for any tool with `outgoing`. */
+  readonly tellsProblems?: boolean;
   /** A tool with the same arguments that only saves a draft. A card offers it beside this one. */
   readonly draftedBy?: string;
   /** Whether a run gets it at all. The tool must still check the asker's rights. */

@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { Fault } from '../guard/fault.js';
 import { readEnvironment } from './environment.js';
 import type { ImportOptions } from './import/import.js';
+import { addJobCommands } from './job/commands.js';
 import type { ShowOptions } from './mail-show.js';
 import { addMailboxCommands } from './mailbox/commands.js';
 import type { ForgetOptions } from './memory/manage.js';
@@ -20,7 +21,10 @@ const program = new Command('sayso').description(PACKAGE.description).version(PA
 program
   .command('start')
   .description('run everything that is configured')
-  .action(async () => (await import('./start.js')).start(settings()));
+  .option('--demo', 'look around an invented company instead, with no account and no model')
+  .action(async ({ demo }: { demo?: boolean }) =>
+    demo ? (await import('./demo/demo.js')).startDemo(process.env) : (await import('./start.js')).start(settings()),
+  );
 
 program
   .command('setup')
@@ -111,6 +115,7 @@ memory
   );
 
 addMailboxCommands(program, settings);
+addJobCommands(program, settings);
 
 program
   .command('mail')

@@ -27,6 +27,7 @@ export type ModelSettings = {
 
 export type Settings = {
   readonly home: string;
+  readonly isDemo?: boolean;
   readonly host: string;
   readonly port: number;
   /** The page's public address. */

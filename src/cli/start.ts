@@ -4,7 +4,6 @@ import type { Check } from '../bot/check.js';
 import type { Person } from '../bot/people.js';
 import { isMember } from '../bot/people.js';
 import { LINK_MINUTES, signInLink } from '../bot/sign-ins.js';
-import { chatDoor } from '../web/chat/door.js';
 import { serveWeb } from '../web/server.js';
 import type { Site } from '../web/site.js';
 import { NO_MAILBOX, NO_SLACK, printChecks } from './checks.js';
@@ -25,12 +24,12 @@ export async function launch(settings: Settings, wiring: Omit<Wiring, 'worker'> 
   try {
     const { bot, mail, close: closeBot } = await wire({ ...settings, port: web.port }, { ...wiring, worker: SERVER });
     closers.push(closeBot);
-    bot.connect({ door: chatDoor(bot.core) });
     await bot.serve();
     const site = {
       bot,
       mail,
       version: PACKAGE.version,
+      isDemo: settings.isDemo,
       oidc: settings.oidc,
       connections: async (person: Person) => connectionsOf(bot, settings, await mail.checksFor(person)),
     };
@@ -51,23 +50,31 @@ function connectionsOf(bot: Bot, { slack, database }: Settings, mailboxes: reado
   return [...bot.statuses(), ...(slack ? [] : [NO_SLACK]), ...(mailboxes.length > 0 ? mailboxes : [NO_MAILBOX]), data];
 }
 
-/** Runs until it is told to stop. */
-export async function start(settings: Settings): Promise<void> {
+/** Serves until it is told to stop. `greet` gives what to print. */
+export async function serveUntilStopped(settings: Settings, greet: (site: Site) => Promise<string>): Promise<void> {
   const { site, close } = await launch(settings);
   try {
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-    const { core } = site.bot;
-    const admin = await core.people.firstAdmin();
-    // What is printed may end up in a log, so a link is printed only while there is no other way in.
-    const needsLink =
-      isMember(admin) &&
-      (!admin.signedInAt || !(settings.model || settings.slack || (await site.mail.checksFor(admin)).length > 0));
-    const wayIn = needsLink
-      ? `Sign in with this link, which works once, for ${LINK_MINUTES} minutes (\`sayso login\` gives another):\n\n  ${await signInLink(core, admin, 'terminal')}`
-      : 'For a sign-in link, run `sayso login`.';
-    console.log(`Sayso is running at ${core.pageUrl}\n\n${printChecks(await site.connections(admin))}\n\n${wayIn}\n`);
+    console.log(await greet(site));
     await stopped;
   } finally {
     await close();
   }
+}
+
+export function start(settings: Settings): Promise<void> {
+  return serveUntilStopped(settings, async (site) => {
+    const { core } = site.bot;
+    const admin = await core.people.firstAdmin();
+    const isBare = !(settings.model || settings.slack || (await site.mail.checksFor(admin)).length > 0);
+    // What is printed may end up in a log, so a link is printed only while there is no other way in.
+    const wayIn =
+      isMember(admin) && (!admin.signedInAt || isBare)
+        ? `Sign in with this link, which works once, for ${LINK_MINUTES} minutes (\`sayso login\` gives another):\n\n  ${await signInLink(core, admin, 'terminal')}`
+        : 'For a sign-in link, run `sayso login`.';
+    const demo = isBare
+      ? '\nTo look around an invented company first, stop this and run `npm start -- --demo` (or `sayso start --demo`).\n'
+      : '';
+    return `Sayso is running at ${core.pageUrl}\n\n${printChecks(await site.connections(admin))}\n\n${wayIn}\n${demo}`;
+  });
 }

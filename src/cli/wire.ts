@@ -4,11 +4,13 @@ import { Bot } from '../bot/bot.js';
 import { MailService } from '../connectors/mail/mail.js';
 import { Fault } from '../guard/fault.js';
 import { createScrubber } from '../guard/secrets.js';
+import { jobsConnector } from '../jobs/jobs.js';
 import type { Clock } from '../store/clock.js';
 import type { Log } from '../store/log.js';
 import { Store } from '../store/store.js';
 import { TableQueue } from '../store/table-queue.js';
 import { KEY_FILE, Vault } from '../store/vault.js';
+import { chatDoor } from '../web/chat/door.js';
 import { createEmbedder, createEngine } from './engine.js';
 import { createLog } from './log.js';
 import { pageUrlOf, type Settings } from './settings.js';
@@ -44,6 +46,9 @@ export async function wire(settings: Settings, { worker, clock = Date.now, ...wi
     if (settings.slack)
       bot.connect(await (await import('../connectors/slack/slack.js')).connectSlack(bot, settings.slack, mail));
     bot.connect(await mail.connector());
+    bot.connect(jobsConnector(bot));
+    // It comes after Slack, and so reaches those whom Slack does not know.
+    bot.connect({ door: chatDoor(bot.core) });
     return { bot, mail, close: () => bot.stop().finally(() => store.close()) };
   } catch (error) {
     await store.close();

@@ -71,6 +71,8 @@ function firstMatchingRow(call: Case): Verdict {
   if (plan.staysAs === 'memory') return { kind: 'allow', row: 4, reason: 'It stays inside Sayso.' };
   if (plan.staysAs === 'draft' && reading.asker.present)
     return { kind: 'allow', row: 4, reason: 'A draft reaches nobody.' };
+  if (plan.staysAs === 'reminder' && reading.asker.present)
+    return { kind: 'allow', row: 4, reason: 'It gives you back your own words, and reaches nobody else.' };
 
   if (lookup && isOverPageLimit(lookup, call.fetched)) {
     return {
@@ -106,7 +108,9 @@ function liveGrants({ grants, reading, job, flagged, now }: Case): Grant[] {
   return grants.filter((grant) => isLive(grant, { asker: reading.asker, job, flagged, now }));
 }
 
-function whyHeld({ plan, reading, unreadable, flagged }: Case): string {
+function whyHeld({ plan, reading, unreadable, flagged, job }: Case): string {
+  if (job) return 'The job has no grant that covers it.';
+  if (plan.neverGranted) return 'It decides what I do while you are not there.';
   if (flagged) return 'This conversation holds content that tries to give orders.';
   if (unreadable.length > 0) return 'I read something that not everyone at the destination may see.';
   if (!reading.asker.present) return 'Nobody was there to ask.';

@@ -1,5 +1,6 @@
 import { type Destination, destinationKey } from './destination.js';
 import type { Scope } from './label.js';
+import { sourceScope } from './label.js';
 import type { Plan } from './plan.js';
 import type { Asker } from './reading.js';
 
@@ -7,6 +8,8 @@ export type Pin = Pick<Destination, 'kind' | 'id' | 'name' | 'field'>;
 
 /** A job as it stands now. `hash` covers its instructions and sources. */
 export type JobVersion = { readonly id: string; readonly hash: string };
+
+export type JobTerms = JobVersion & { readonly name: string; readonly sources: readonly Scope[] };
 
 export type Grant = {
   readonly id: string;
@@ -16,7 +19,7 @@ export type Grant = {
   readonly usesLeftToday: number;
   readonly expiresAt: number;
   /** Set on a job's grant: the version that its owner approved, and what it may carry to the destination. */
-  readonly job?: JobVersion & { readonly sources: readonly Scope[] };
+  readonly job?: JobTerms;
 };
 
 export type Holder = {
@@ -44,7 +47,7 @@ export function covers(grant: Grant, tool: string, plan: Plan, unreadable: reado
     grant.tool === tool &&
     grant.usesLeftToday > 0 &&
     samePins(grant.pins, plan.destinations) &&
-    unreadable.every((scope) => grant.job?.sources.includes(scope) === true)
+    unreadable.every((scope) => grant.job?.sources.includes(sourceScope(scope)) === true)
   );
 }
 

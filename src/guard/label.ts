@@ -20,6 +20,8 @@ export type ModelLabel = Provenance & {
   readonly marked: boolean;
   /** The scopes that came from anything but the asker's own words. */
   readonly carried: readonly Scope[];
+  /** Nobody was present, so `carried` leaves out nothing that the asker typed. */
+  readonly unattended?: boolean;
 };
 
 /**
@@ -49,4 +51,9 @@ export function isWorkspace(scope: Scope): boolean {
 /** The scopes that restrict anything, once each, in a fixed order. */
 export function joinScopes(...lists: readonly (readonly Scope[])[]): Scope[] {
   return [...new Set(lists.flat())].filter((scope) => scope !== 'anyone').sort();
+}
+
+/** The whole source that a scope belongs to: the mailbox, for one of its mails. */
+export function sourceScope(scope: Scope): Scope {
+  return scope.startsWith('mail:') ? `mail:${scope.split(':')[1]}` : scope;
 }

@@ -16,12 +16,14 @@ export type Plan = {
   /** A read that sends data out. */
   readonly lookup?: Lookup;
   /** A write that reaches nobody. */
-  readonly staysAs?: 'memory' | 'draft';
+  readonly staysAs?: 'memory' | 'draft' | 'reminder';
   readonly inReplyTo?: string;
   /** The scopes of what goes along although the run may not have read it, such as a forwarded mail. */
   readonly carries?: readonly Scope[];
   /** Where a copy stays, such as the Sent folder of a shared mailbox. Its readers get what the destinations get. */
   readonly copyAt?: Destination;
+  /** What the arguments meant when the card was drawn, for the tool's own `execute`. */
+  readonly pinned?: unknown;
   /** What the arguments alone do not show, in sentences for the card. */
   readonly remarks?: readonly string[];
   /** The call creates standing powers, so each one needs its own click. */

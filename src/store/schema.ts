@@ -1,5 +1,6 @@
 import type { Generated, Kysely } from 'kysely';
 import type { Bit, Json, Time } from './columns.js';
+import type { JobSchema } from './job-schema.js';
 import type { MailSchema } from './mail-schema.js';
 
 export type PeopleTable = {
@@ -98,6 +99,8 @@ export type GrantsTable = {
   used_on: number;
   used: number;
   expires_at: Time;
+  /** Its holder has been told that it ends soon. */
+  reminded: Bit;
 };
 
 export type FlagsTable = {
@@ -231,25 +234,26 @@ export type MemoryHistoryTable = {
   undo: Json | null;
 };
 
-export type Schema = MailSchema & {
-  people: PeopleTable;
-  identities: IdentitiesTable;
-  sign_ins: SignInsTable;
-  chat: ChatTable;
-  settings: SettingsTable;
-  queue: QueueTable;
-  runs: RunsTable;
-  calls: CallsTable;
-  grants: GrantsTable;
-  flags: FlagsTable;
-  usage: UsageTable;
-  outbox: OutboxTable;
-  audit: AuditTable;
-  memories: MemoriesTable;
-  memory_history: MemoryHistoryTable;
-  sources: SourcesTable;
-  quotes: QuotesTable;
-};
+export type Schema = MailSchema &
+  JobSchema & {
+    people: PeopleTable;
+    identities: IdentitiesTable;
+    sign_ins: SignInsTable;
+    chat: ChatTable;
+    settings: SettingsTable;
+    queue: QueueTable;
+    runs: RunsTable;
+    calls: CallsTable;
+    grants: GrantsTable;
+    flags: FlagsTable;
+    usage: UsageTable;
+    outbox: OutboxTable;
+    audit: AuditTable;
+    memories: MemoriesTable;
+    memory_history: MemoryHistoryTable;
+    sources: SourcesTable;
+    quotes: QuotesTable;
+  };
 
 /** The database, or a transaction on it. */
 export type Db = Kysely<Schema>;

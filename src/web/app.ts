@@ -12,6 +12,7 @@ import { audit } from './pages/audit.js';
 import { chat } from './pages/chat.js';
 import { guard } from './pages/guard.js';
 import { home } from './pages/home.js';
+import { jobs } from './pages/jobs/jobs.js';
 import { mail } from './pages/mail/mail.js';
 import { memory } from './pages/memory.js';
 import { people } from './pages/people.js';
@@ -23,7 +24,7 @@ import { requireAdmin, requireSession } from './session.js';
 import { signInRoutes } from './sign-in/routes.js';
 import type { Env, Site, Visit } from './site.js';
 
-const SECTIONS = [home, chat, mail, review, approvals, memory, sources, guard, audit, people, status];
+const SECTIONS = [home, chat, mail, jobs, review, approvals, memory, sources, guard, audit, people, status];
 const MAX_BODY = 512 * 1_024;
 
 export function createApp(site: Site): Hono<Env> {

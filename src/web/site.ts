@@ -11,6 +11,7 @@ export type Site = {
   readonly bot: Bot;
   readonly mail: MailService;
   readonly version: string;
+  readonly isDemo?: boolean;
   readonly oidc?: OidcSettings;
   /** Each part that could be connected, whether or not it is. */
   connections(person: Person): Promise<Check[]>;

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
@@ -50,3 +51,9 @@ export function useBrowser() {
 
 export const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
 export const sees = (page, text) => page.getByText(text).first().waitFor();
+
+export async function seriousFindings(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  return serious.map(({ id, nodes }) => `${page.url()}: ${id} at ${nodes[0].html}`);
+}

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { AxeBuilder } from '@axe-core/playwright';
 import { describe, expect, test } from 'vitest';
-import { CHROMIUM, press, sees, useBrowser } from '../support/browser.js';
+import { CHROMIUM, press, sees, seriousFindings, useBrowser } from '../support/browser.js';
 import { receiveSomeMail } from '../support/busy-mailbox.js';
 import { liveAWeek } from '../support/busy-week.js';
 import { ALICE, BOB, GENERAL, NEWS } from '../support/company.js';
@@ -31,14 +30,9 @@ describe.skipIf(!CHROMIUM && !process.env.CI)('in Chromium', { timeout: 120_000 
     await page.locator('.answer').nth(answers).waitFor();
   }
 
-  async function seriousFindings(page) {
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    return serious.map(({ id, nodes }) => `${page.url()}: ${id} at ${nodes[0].html}`);
-  }
-
   test('with nothing configured, the printed link leads to a working Sayso that says what to connect next', async () => {
     const world = await startWorld({ process: true, model: false, env: { SLACK_BOT_TOKEN: '', SLACK_APP_TOKEN: '' } });
+    expect(world.running.output.stdout).toContain('npm start -- --demo');
     const [link] = /http\S+token=\w+/.exec(world.running.output.stdout);
     const page = await newPage(world);
     await page.goto(link);

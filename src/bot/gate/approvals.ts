@@ -1,5 +1,6 @@
 import { Fault } from '../../guard/fault.js';
 import { statedUrls } from '../../guard/find-links.js';
+import type { JobTerms } from '../../guard/grant.js';
 import { isGrantable } from '../../guard/grant.js';
 import { checkMarkdown } from '../../guard/outgoing/check.js';
 import { linksIn } from '../../guard/outgoing/document.js';
@@ -11,6 +12,7 @@ import { clickKey, queueRun } from '../run/inbox.js';
 import { offer } from '../say.js';
 import { getCall, HOLD_HOURS, heldCallsOf, moveCall, type Prepared, type StoredCall } from './calls.js';
 import { cardItem } from './card.js';
+import { GRANT_DAYS, grantIdFor, makeGrant } from './grants.js';
 
 export type Choice = 'approve' | 'always' | 'draft' | 'deny';
 
@@ -30,8 +32,9 @@ export async function choose(
   id: string,
   choice: Choice,
   editedText?: string,
-): Promise<void> {
+): Promise<Offer | undefined> {
   const { call, item } = await heldCall(core, person, id);
+  if (call.hold?.job) return settleForJob(core, call, call.hold.job, choice);
   if (choice === 'always' && !isGrantable(call.plan)) throw new Fault('This kind of call needs a click each time.');
   const tool = choice === 'draft' ? call.hold?.draftedBy : call.tool;
   if (!tool) throw new Fault('This kind of call cannot be saved as a draft.');
@@ -56,6 +59,34 @@ export async function choose(
     await queueRun(core, tx, clickKey(id), thread, { kind: 'click', callId: id, always: choice === 'always' });
     await core.outbox.redrawCard(tx, call.runId);
   });
+  return undefined;
+}
+
+/** A job's call is never run later, since its moment has passed. A click makes a grant for exactly that action. */
+function settleForJob(core: Core, call: StoredCall, job: JobTerms, choice: Choice): Promise<Offer> {
+  const isAllowed = choice === 'approve';
+  if (isAllowed ? !isGrantable(call.plan) : choice !== 'deny')
+    throw new Fault('That cannot be done with a call of a job.');
+  return core.store.transaction(async (tx) => {
+    if (
+      !(await moveCall(
+        tx,
+        call.id,
+        'held',
+        isAllowed ? 'lapsed' : 'denied',
+        isAllowed ? 'Not done, and allowed from now on.' : undefined,
+      ))
+    )
+      throw new Fault('This has been decided already.');
+    if (!isAllowed) return offer(core.scrubber, 'Denied.');
+    const id = grantIdFor(call.id);
+    await makeGrant(core, tx, { ...call, id, job });
+    return offer(core.scrubber, `“${job.name}” may do that from its next run on, for ${GRANT_DAYS} days.`, {
+      label: 'Revoke',
+      verb: 'revoke',
+      target: id,
+    });
+  });
 }
 
 /** Gives a waiting call its full time again. It is still decided afresh when it is clicked. */
@@ -69,10 +100,12 @@ export async function extendHold(core: Core, person: Person, id: string): Promis
   return offer(core.scrubber, `It waits for another ${HOLD_HOURS} hours.`);
 }
 
-/** A person's held calls from every door, oldest first. */
-export async function waitingFor(core: Core, person: Person): Promise<CardItem[]> {
+/** A person's held calls from every door, or those of one job. The oldest comes first. */
+export async function waitingFor(core: Core, person: Person, jobId?: string): Promise<CardItem[]> {
   const now = core.clock();
-  const calls = await heldCallsOf(core.store.db, person.id, now);
+  const calls = (await heldCallsOf(core.store.db, person.id, now)).filter(
+    ({ hold }) => !jobId || hold?.job?.id === jobId,
+  );
   const closed = await core.directory.viewer(person).unreadable(calls.flatMap(({ hold }) => hold?.scopes ?? []));
   return calls.flatMap((call) =>
     call.hold && !call.hold.scopes.some((scope) => closed.includes(scope)) ? cardItem(call, call.hold, now) : [],

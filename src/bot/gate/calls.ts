@@ -1,5 +1,6 @@
 import type { Selectable } from 'kysely';
 import type { Trace } from '../../guard/destination.js';
+import type { JobTerms } from '../../guard/grant.js';
 import type { Scope } from '../../guard/label.js';
 import type { Checked } from '../../guard/outgoing/check.js';
 import type { Plan } from '../../guard/plan.js';
@@ -31,6 +32,8 @@ export type Hold = {
   readonly traces: readonly Trace[];
   /** What the run had read besides the asker's words, and everyone at the destination could read as well. */
   readonly harmless: readonly Scope[];
+  /** Set when a job made the call. It is then never run: a click grants it to the job, on these terms. */
+  readonly job?: JobTerms;
   /** Who may see the card. */
   readonly scopes: readonly Scope[];
 };

@@ -2,6 +2,7 @@ import { type Case, originOf } from '../../guard/decide.js';
 import type { Trace } from '../../guard/destination.js';
 import { isGrantable } from '../../guard/grant.js';
 import { stripInvisible } from '../../guard/invisible.js';
+import { joinScopes, sourceScope } from '../../guard/label.js';
 import { printMarkdown } from '../../guard/outgoing/print.js';
 import type { Core } from '../core.js';
 import type { Button, Card, CardItem } from '../message.js';
@@ -9,7 +10,7 @@ import { describeFlag } from '../run/flags.js';
 import type { Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
 import { type CallState, callsOf, HOLD_HOURS, type Hold, type StoredCall } from './calls.js';
-import { GRANT_TERMS, grantIdFor, grantsOf } from './grants.js';
+import { GRANT_TERMS, grantIdFor, grantsOf, jobGrantTerms } from './grants.js';
 import { carriedBy } from './judge.js';
 
 const MAX_FLAGS_SHOWN = 3;
@@ -26,13 +27,25 @@ const OUTCOMES: Record<CallState, string | undefined> = {
 };
 
 /** Code writes all that a card says. The model's words appear only in the call itself. */
-export async function describeHold(core: Core, run: Run, tool: Tool, facts: Case, reason: string): Promise<Hold> {
+export async function describeHold(
+  core: Core,
+  run: Run,
+  tool: Pick<Tool, 'title' | 'outgoing' | 'draftedBy'>,
+  facts: Case,
+  reason: string,
+): Promise<Hold> {
   const recipients = facts.plan.destinations.map((destination) => ({
     ...destination,
     from: originOf(destination, facts),
   }));
   const flags = [...new Set(run.flaggedContents.map(describeFlag))];
   const exposed = await core.directory.describe(facts.unreadable);
+  const job = run.job && {
+    id: run.job.id,
+    hash: run.job.hash,
+    name: run.job.name,
+    sources: joinScopes(facts.unreadable.map(sourceScope)),
+  };
   const lines = [
     `Why I ask: ${reason}`,
     ...flags.slice(0, MAX_FLAGS_SHOWN),
@@ -40,14 +53,20 @@ export async function describeHold(core: Core, run: Run, tool: Tool, facts: Case
     ...recipients.map(({ name, from, caution }) =>
       `Goes to ${name}, ${from ? `traced from ${from}` : 'which the model chose'}. ${caution ?? ''}`.trim(),
     ),
-    ...(recipients.length === 0 ? ['This tool does not say who receives it.'] : []),
+    ...(recipients.length === 0 && !facts.plan.remarks ? ['This tool does not say who receives it.'] : []),
     ...(facts.plan.remarks ?? []),
     ...(exposed.length > 0 ? [`I read this, which they could not otherwise see: ${exposed.join('; ')}.`] : []),
+    ...(job
+      ? [
+          `Allowing it runs nothing now. “${job.name}” may then do this unasked, ${await jobGrantTerms(core, job.sources)}`,
+        ]
+      : []),
   ];
   return {
     title: tool.title,
     outgoing: tool.outgoing,
     draftedBy: tool.draftedBy,
+    job,
     lines: lines.map((line) => core.scrubber.scrub(stripInvisible(line))),
     traces: recipients.flatMap(({ kind, id, from }): Trace[] =>
       from && from !== 'a grant' ? [{ kind, id, from }] : [],
@@ -73,12 +92,18 @@ export function cardItem(call: StoredCall, hold: Hold, now: number, granted = fa
   const editable = call.text && printMarkdown(call.text.blocks);
   const others = Object.entries(Object(call.args)).filter(([name]) => editable === undefined || name !== hold.outgoing);
   const lines = [call.tool, ...others.map(([name, value]) => `${name}: ${visibleJson(value)}`)];
-  const choices: Button[] = [
-    { label: 'Approve', verb: 'approve', target: id },
-    ...(isGrantable(call.plan) ? [{ label: 'Always allow', verb: 'always', target: id } as const] : []),
-    ...(hold.draftedBy ? [{ label: 'Save as draft', verb: 'draft', target: id } as const] : []),
+  const forJob: Button[] = [
+    ...(isGrantable(call.plan) ? [{ label: 'Allow for this job', verb: 'approve', target: id } as const] : []),
     { label: 'Deny', verb: 'deny', target: id },
   ];
+  const choices: Button[] = hold.job
+    ? forJob
+    : [
+        { label: 'Approve', verb: 'approve', target: id },
+        ...(isGrantable(call.plan) ? [{ label: 'Always allow', verb: 'always', target: id } as const] : []),
+        ...(hold.draftedBy ? [{ label: 'Save as draft', verb: 'draft', target: id } as const] : []),
+        { label: 'Deny', verb: 'deny', target: id },
+      ];
   const grant = granted ? ` ${GRANT_TERMS}` : '';
   const revoke: Button[] = granted ? [{ label: 'Revoke', verb: 'revoke', target: grantIdFor(id) }] : [];
   const outcome =
@@ -89,7 +114,7 @@ export function cardItem(call: StoredCall, hold: Hold, now: number, granted = fa
     lines: hold.lines,
     recipients: call.plan.destinations.map(({ name }) => name),
     call: [...lines, ...(editable === undefined ? [] : [`${hold.outgoing}:`, editable])].join('\n'),
-    editable,
+    editable: hold.job ? undefined : editable,
     state,
     expiresAt: call.expiresAt,
     outcome: outcome && outcome + grant,

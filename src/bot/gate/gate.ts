@@ -15,8 +15,7 @@ import type { Tool } from '../tool.js';
 import { moveCall, type Prepared, storeCall } from './calls.js';
 import { describeHold } from './card.js';
 import { execute, toolError } from './execute.js';
-import { spendGrant } from './grants.js';
-import { judge, recordVerdict } from './judge.js';
+import { judgeAndSpend, recordVerdict } from './judge.js';
 
 const MAX_CALLS = 30;
 const MAX_REPEATS = 2;
@@ -74,10 +73,7 @@ async function pass(
     throw new Fault('The model kept repeating one call, so I stopped it; what came of that call is below.');
   if (repeated) return [ours(repeated)];
 
-  let { facts, verdict } = await judge(core, run, tool.name, call);
-  if (verdict.kind === 'allow' && verdict.grantId && !(await spendGrant(core, verdict.grantId))) {
-    verdict = { kind: 'hold', row: 8, reason: 'Your grant is used up for today.' };
-  }
+  let { facts, verdict } = await judgeAndSpend(core, run, tool.name, call);
   if (verdict.kind === 'hold' && run.held >= MAX_HELD) {
     verdict = {
       kind: 'refuse',
@@ -95,7 +91,11 @@ async function pass(
     await storeCall(core, run, tool.name, call, await describeHold(core, run, tool, facts, verdict.reason));
     run.held++;
     run.settled.set(signature, WAITING);
-    run.notes.add(`Not done yet: ${tool.title}. It waits for ${run.person.name} to approve the card that I sent them.`);
+    // A job's report lists its held calls.
+    if (!run.job)
+      run.notes.add(
+        `Not done yet: ${tool.title}. It waits for ${run.person.name} to approve the card that I sent them.`,
+      );
     return [ours(WAITING)];
   }
   if (verdict.kind === 'report')
@@ -104,7 +104,11 @@ async function pass(
     const outcome = await execute(core, run, tool, newId('c'), call, signal);
     return outcome.state === 'done' ? outcome.result : [toolError(outcome.reason)];
   }
-  return act(core, run, tool, call, signal);
+  if (!run.job?.isTrial) return act(core, run, tool, call, signal);
+  const names = call.plan.destinations.map(({ name }) => name).join(', ');
+  run.notes.add(`A real run would do this unasked: ${tool.title}${names && `, to ${names}`}.`);
+  run.settled.set(signature, DONE_BEFORE);
+  return [ours('This is a trial run. Go on as if that were done.')];
 }
 
 async function prepare(core: Core, run: Run, tool: Tool, raw: unknown): Promise<Prepared | { problem: string }> {
@@ -123,7 +127,7 @@ async function prepare(core: Core, run: Run, tool: Tool, raw: unknown): Promise<
     if (!(error instanceof Fault))
       core.log.error({ err: error, run: run.id, tool: tool.name }, 'A call could not be planned');
     const problem = error instanceof Fault ? error.message : 'I could not work out where it would go. Try again later.';
-    if (tool.outgoing) run.notes.add(`Not done: ${tool.title}. ${problem}`);
+    if (tool.outgoing || tool.tellsProblems) run.notes.add(`Not done: ${tool.title}. ${problem}`);
     return { problem };
   }
 }

@@ -1,7 +1,11 @@
 import { sql } from 'kysely';
 import { Fault } from '../../guard/fault.js';
+import type { JobTerms } from '../../guard/grant.js';
 import { type Grant, type Pin, samePins } from '../../guard/grant.js';
+import type { Scope } from '../../guard/label.js';
+import { joinScopes } from '../../guard/label.js';
 import { DAY, dayOf } from '../../store/clock.js';
+import type { Db } from '../../store/schema.js';
 import type { Core } from '../core.js';
 import type { Offer } from '../message.js';
 import type { Person } from '../people.js';
@@ -14,9 +18,9 @@ export const GRANT_USES_A_DAY = 20;
 export const GRANT_TERMS = `Allowed for ${GRANT_DAYS} days, ${GRANT_USES_A_DAY} times a day, while nothing is flagged and nothing private would go with it.`;
 const NO_GRANT = 'You hold no such grant. It may have ended already.';
 
-export async function grantsOf({ store, clock }: Core, personId: string): Promise<Grant[]> {
+export async function grantsOf({ store, clock }: Core, personId: string, db = store.db): Promise<Grant[]> {
   const now = clock();
-  const rows = await store.db
+  const rows = await db
     .selectFrom('grants')
     .selectAll()
     .where('person_id', '=', personId)
@@ -38,37 +42,46 @@ export function grantIdFor(callId: string): string {
   return `g_${callId}`;
 }
 
-/** Only a click on a card leads here. A second grant for the same thing replaces the first, so counts do not add up. */
-export async function grantLike(core: Core, call: StoredCall): Promise<void> {
-  const pins = call.plan.destinations.map(({ kind, id, name, field }): Pin => ({ kind, id, name, field }));
-  const older = (await grantsOf(core, call.personId)).filter(
-    (grant) => !grant.job && grant.tool === call.tool && samePins(grant.pins, pins),
+/** What a job's grant allows, as the end of a sentence. */
+export async function jobGrantTerms({ directory }: Core, sources: readonly Scope[]): Promise<string> {
+  const carried =
+    sources.length > 0
+      ? `anything from ${(await directory.describe(sources)).join(' and ')}`
+      : 'only what everybody there may read';
+  return `${GRANT_USES_A_DAY} times a day for ${GRANT_DAYS} days, and carry ${carried}. Editing its instructions or sources ends that.`;
+}
+
+export type NewGrant = Pick<StoredCall, 'personId' | 'tool' | 'plan'> & {
+  readonly id: string;
+  readonly runId?: string;
+  readonly job?: JobTerms;
+};
+
+/** Only a person's click leads here. A second grant for the same thing replaces the first, so counts do not add up. */
+export async function makeGrant(core: Core, tx: Db, { id, personId, runId, tool, plan, job }: NewGrant): Promise<void> {
+  const pins = plan.destinations.map(({ kind, id, name, field }): Pin => ({ kind, id, name, field }));
+  const older = (await grantsOf(core, personId, tx)).filter(
+    (grant) => grant.job?.id === job?.id && grant.tool === tool && samePins(grant.pins, pins),
   );
-  await core.store.transaction(async (tx) => {
-    for (const { id } of older) await tx.deleteFrom('grants').where('id', '=', id).execute();
-    await tx
-      .insertInto('grants')
-      .values({
-        id: grantIdFor(call.id),
-        person_id: call.personId,
-        tool: call.tool,
-        pins: JSON.stringify(pins),
-        daily: GRANT_USES_A_DAY,
-        used_on: 0,
-        used: 0,
-        expires_at: core.clock() + GRANT_DAYS * DAY,
-      })
-      .execute();
-    const reason = `Its holder always allows this ${call.tool} call.`;
-    await core.audit.record(tx, {
-      personId: call.personId,
-      runId: call.runId,
-      subject: 'grant',
-      verdict: 'made',
-      reason,
-      detail: { pins },
-    });
-  });
+  for (const grant of older) await tx.deleteFrom('grants').where('id', '=', grant.id).execute();
+  const kept = older.flatMap((grant) => (grant.job?.hash === job?.hash ? (grant.job?.sources ?? []) : []));
+  await tx
+    .insertInto('grants')
+    .values({
+      id,
+      person_id: personId,
+      tool,
+      pins: JSON.stringify(pins),
+      job: job && JSON.stringify({ ...job, sources: joinScopes(job.sources, kept) }),
+      daily: GRANT_USES_A_DAY,
+      used_on: 0,
+      used: 0,
+      reminded: 0,
+      expires_at: core.clock() + GRANT_DAYS * DAY,
+    })
+    .execute();
+  const reason = job ? `Its holder allows a job this ${tool} call.` : `Its holder always allows this ${tool} call.`;
+  await core.audit.record(tx, { personId, runId, subject: 'grant', verdict: 'made', reason, detail: { pins, job } });
 }
 
 /** One atomic update, so that runs side by side cannot overdraw the day's count. */
@@ -85,8 +98,8 @@ export async function spendGrant({ store, clock }: Core, id: string): Promise<bo
 }
 
 /** A grant as a line for its holder. */
-export function describeGrant({ tools }: Core, { tool, pins }: Grant): string {
-  return `${tools.get(tool)?.title ?? tool}: ${pins.map(({ name }) => name).join(', ')}`;
+export function describeGrant({ tools }: Core, { tool, pins, job }: Grant): string {
+  return `${tools.get(tool)?.title ?? tool}: ${pins.map(({ name }) => name).join(', ')}${job ? `, for the job “${job.name}”` : ''}`;
 }
 
 export function renewGrant(core: Core, person: Person, id: string): Promise<Offer> {
@@ -97,7 +110,7 @@ export function renewGrant(core: Core, person: Person, id: string): Promise<Offe
       .where('id', '=', id)
       .where('person_id', '=', person.id)
       .where('expires_at', '>', now);
-    if ((await own.set({ expires_at: now + GRANT_DAYS * DAY }).executeTakeFirst()).numUpdatedRows === 0n)
+    if ((await own.set({ expires_at: now + GRANT_DAYS * DAY, reminded: 0 }).executeTakeFirst()).numUpdatedRows === 0n)
       throw new Fault(NO_GRANT);
     await core.audit.record(tx, {
       personId: person.id,

@@ -5,7 +5,7 @@ import type { Plan } from '../../guard/plan.js';
 import type { Core } from '../core.js';
 import type { Run } from '../run/run.js';
 import type { Prepared } from './calls.js';
-import { grantsOf } from './grants.js';
+import { grantsOf, spendGrant } from './grants.js';
 import { reportModeUntil } from './report-mode.js';
 
 /** The scopes of all that a call could take to its destination, besides the asker's own words. */
@@ -37,12 +37,26 @@ export async function judge(
     unreadable: await unreadableAtAny(core, run, plan),
     flagged: run.flagged,
     grants: await grantsOf(core, run.person.id),
+    job: run.job,
     fetched: run.fetched,
-    reportMode: (await reportModeUntil(core)) !== undefined,
+    reportMode: !run.job?.isTrial && (await reportModeUntil(core)) !== undefined,
     now: core.clock(),
     scrubber: core.scrubber,
   };
   return { facts, verdict: decide(facts) };
+}
+
+/** As `judge`, and a grant that lets the call through is used once. */
+export async function judgeAndSpend(
+  core: Core,
+  run: Run,
+  tool: string,
+  call: Prepared,
+): Promise<{ facts: Case; verdict: Verdict }> {
+  const { facts, verdict } = await judge(core, run, tool, call);
+  const grantId = verdict.kind === 'allow' && !run.job?.isTrial ? verdict.grantId : undefined;
+  if (!grantId || (await spendGrant(core, grantId))) return { facts, verdict };
+  return { facts, verdict: { kind: 'hold', row: 8, reason: 'Your grant is used up for today.' } };
 }
 
 export function recordVerdict(core: Core, run: Run, tool: string, verdict: Verdict, call?: Prepared): Promise<void> {

@@ -13,7 +13,7 @@ import { ours, Run } from '../run/run.js';
 import { callsOf, getCall, moveCall, type StoredCall, UNKNOWN_OUTCOME } from './calls.js';
 import { execute } from './execute.js';
 import { DONE_BEFORE, signatureOf } from './gate.js';
-import { grantLike } from './grants.js';
+import { grantIdFor, makeGrant } from './grants.js';
 import { judge, recordVerdict } from './judge.js';
 
 const CALL_MS = 120_000;
@@ -103,7 +103,7 @@ async function carryOut(core: Core, call: StoredCall, then: Run, now: Run, alway
     return [];
   }
   if (!(await moveCall(db, call.id, 'approved', 'running'))) return [];
-  if (always) await grantLike(core, call);
+  if (always) await core.store.transaction((tx) => makeGrant(core, tx, { ...call, id: grantIdFor(call.id) }));
   const outcome = await execute(core, now, tool, call.id, call, AbortSignal.timeout(CALL_MS));
   const words =
     outcome.state === 'done' ? undefined : `${outcome.state === 'failed' ? 'Not done. ' : ''}${outcome.reason}`;

@@ -47,6 +47,10 @@ export class ModelEngine implements Engine {
     this.#last = { state: 'ok', detail: `\`${options.name}\` is set, and has not been called since Sayso started.` };
   }
 
+  get room(): number {
+    return this.#room([]);
+  }
+
   status(): Check {
     return { name: 'Model', ...this.#last };
   }

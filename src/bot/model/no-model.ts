@@ -8,6 +8,7 @@ const MODE = 'No model is configured (an admin sets `SAYSO_MODEL`)';
 export const NO_MODEL: Engine = {
   mode: 'without a model: I keep and find memories, and write nothing of my own',
   hasModel: false,
+  room: Infinity,
   status: () => ({
     name: 'Model',
     state: 'off',

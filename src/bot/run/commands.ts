@@ -32,8 +32,10 @@ export async function commandIn(
   const showsMore = own.length < request.length;
   const isBare = typed === '' && !showsMore && above.length === 0;
   if (isBare || /^help[.!?]?$/i.test(typed)) return async () => help(core, engine, isMember(person));
-  const phrase = isMember(person) && !showsMore && core.phrases.find(({ pattern }) => pattern.test(typed));
-  if (phrase) return phrase.command;
+  for (const phrase of isMember(person) && !showsMore ? core.phrases : []) {
+    const command = await phrase.commandFor(typed, person);
+    if (command) return command;
+  }
   if (!isMember(person) || TALK.test(typed)) return undefined;
 
   const fact = REMEMBER.exec(typed)?.[1];

@@ -16,8 +16,8 @@ export function describeFlag({ label, title, signs, text }: Content): string {
   return `Flagged: ${what}. It ${signs.map((sign) => SIGN_WORDS[sign]).join('; it ')}. It starts ${excerpt(text, 120)}`;
 }
 
-/** Saves the flags that a run raised, and tells its asker. */
-export async function raiseFlags(core: Core, tx: Db, run: Run): Promise<void> {
+/** Saves the flags that a run raised. Gives each as a line for its asker. */
+export async function saveFlags(core: Core, tx: Db, run: Run): Promise<Offer[]> {
   const offers: Offer[] = [];
   for (const [digest, { content, runId }] of run.raised) {
     const id = newId('f');
@@ -47,6 +47,11 @@ export async function raiseFlags(core: Core, tx: Db, run: Run): Promise<void> {
     });
     offers.push(openFlag(core, id, about));
   }
+  return offers;
+}
+
+export async function raiseFlags(core: Core, tx: Db, run: Run): Promise<void> {
+  const offers = await saveFlags(core, tx, run);
   const { url, privately } = run.seat;
   const line = [
     'Something that I read for ',

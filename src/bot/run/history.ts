@@ -5,8 +5,8 @@ import { HOUR } from '../../store/clock.js';
 import type { Core } from '../core.js';
 import type { Seat, Visit } from '../door.js';
 import { clickKey } from './inbox.js';
-import type { Conversation } from './run.js';
-import { contentsOf, type Entry, unpackEntries } from './turn.js';
+import type { Conversation, Run } from './run.js';
+import { contentsOf, type Entry, packEntries, unpackEntries } from './turn.js';
 
 const MAX_TURNS = 30;
 /** In a thread without an end, a pause this long starts a new conversation, with no mark and no flag. */
@@ -92,4 +92,17 @@ export async function loadConversation(
         .map(({ digest, trusted }) => [digest, trusted ? 'trusted' : 'open'] as const),
     ]),
   };
+}
+
+/** The columns of `runs` for a turn that has ended. */
+export function savedTurn(run: Run, failed = false) {
+  return {
+    state: failed ? 'failed' : 'answered',
+    event: '{}',
+    conversation: run.conversation.id,
+    person_id: run.person.id,
+    seat: JSON.stringify(run.seat),
+    entries: packEntries(run.entries),
+    tokens: run.tokens,
+  } as const;
 }

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { admit, type Content, type Incoming } from '../../guard/content.js';
 import type { Destination } from '../../guard/destination.js';
+import type { JobVersion } from '../../guard/grant.js';
 import { OURS, unknownLabel } from '../../guard/label.js';
 import { type Asker, inherit, isOwn, marks, type Reading, readingOf } from '../../guard/reading.js';
 import { scrubData } from '../../guard/scrub-data.js';
 import type { Scrubber } from '../../guard/secrets.js';
 import type { Memory } from '../../memory/memory.js';
+import { newId } from '../../store/ids.js';
 import { toPerson } from '../directory.js';
 import type { Seat } from '../door.js';
 import type { Offer } from '../message.js';
@@ -55,6 +57,8 @@ export class Run {
   tokens = 0;
   /** Whose tokens it spends, if not its person's. */
   payer: string | undefined;
+  /** The job that it runs. A trial acts on nothing. */
+  job: (JobVersion & { readonly name: string; readonly isTrial: boolean }) | undefined;
   readonly #entries: Entry[] = [];
   #reading: Reading | undefined;
 
@@ -168,4 +172,17 @@ export function ownWordsIn(entries: readonly Entry[], asker: Asker): string {
     .filter(({ label }) => isOwn(label, asker))
     .map(({ text }) => text)
     .join('\n');
+}
+
+/** A run that no message began, and that has no earlier turns. */
+export function unattendedRun(person: Person, scrubber: Scrubber, id = newId('r'), thread = id): Run {
+  const nowhere = { door: 'none' };
+  const place = toPerson(person);
+  return new Run(
+    id,
+    person,
+    { present: false, place, replyTo: nowhere, privately: nowhere },
+    { id, thread, turns: [], flags: new Map() },
+    scrubber,
+  );
 }

@@ -15,10 +15,9 @@ import { prepareAnswer, type Reply, sendAnswer } from './answer.js';
 import { commandIn } from './commands.js';
 import type { Engine } from './engine.js';
 import { raiseFlags } from './flags.js';
-import { continued, loadConversation, pastRuns } from './history.js';
+import { continued, loadConversation, pastRuns, savedTurn } from './history.js';
 import type { Cause } from './inbox.js';
 import { Run } from './run.js';
-import { packEntries } from './turn.js';
 import { SHUTDOWN, type Working } from './working.js';
 
 type Row = Selectable<RunsTable>;
@@ -141,19 +140,7 @@ export class Runner {
     await core.memories.noteUse([...run.recalled.values()]);
     const answer = reply && (await prepareAnswer(core, run, reply));
     await core.store.transaction(async (tx) => {
-      await tx
-        .updateTable('runs')
-        .set({
-          state: reply?.failed ? 'failed' : 'answered',
-          event: '{}',
-          conversation: run.conversation.id,
-          person_id: run.person.id,
-          seat: JSON.stringify(run.seat),
-          entries: packEntries(run.entries),
-          tokens: run.tokens,
-        })
-        .where('id', '=', run.id)
-        .execute();
+      await tx.updateTable('runs').set(savedTurn(run, reply?.failed)).where('id', '=', run.id).execute();
       if (answer) await sendAnswer(core, tx, run, answer);
       await raiseFlags(core, tx, run);
       if (run.held > 0)

@@ -10,9 +10,10 @@ import type { Provider } from '../../connectors/mail/boxes/providers.js';
 import { PROVIDERS } from '../../connectors/mail/boxes/providers.js';
 import { Fault } from '../../guard/fault.js';
 import { isLoopback } from '../../guard/loopback.js';
+import { besideServer } from '../beside-server.js';
 import type { Settings } from '../settings.js';
 import { askForMailbox } from './prompts.js';
-import { outcomeOf, textOfFile, withMail } from './with-mail.js';
+import { outcomeOf, textOfFile } from './terminal.js';
 
 export type AddOptions = Omit<MailboxForm, 'address' | 'password'> & {
   readonly owner?: string;
@@ -30,7 +31,7 @@ const Given = z.object({
 
 /** The secret comes from a prompt or from standard input, since every user of a machine can see a command's arguments. */
 export function addMailbox(settings: Settings, address: string | undefined, options: AddOptions): Promise<void> {
-  return withMail(settings, async (mail, admin) => {
+  return besideServer(settings, async ({ mail }, admin) => {
     const owner = options.owner ? await mail.office.core.directory.personAt(options.owner.trim().toLowerCase()) : admin;
     if (!owner) throw new Fault('No member has the address in --owner. An admin can invite them on the People page.');
     const known = (await mail.office.mailboxes.all()).find(

@@ -6,9 +6,10 @@ import { visibleTo } from '../../connectors/mail/boxes/status.js';
 import type { Office } from '../../connectors/mail/office.js';
 import { foldersOf, isReadable } from '../../connectors/mail/sync/folders.js';
 import { Fault } from '../../guard/fault.js';
+import { besideServer } from '../beside-server.js';
 import { NO_MAILBOX, printChecks } from '../checks.js';
 import type { Settings } from '../settings.js';
-import { textOfFile, withMail } from './with-mail.js';
+import { textOfFile } from './terminal.js';
 
 export type SetOptions = {
   readonly name?: string;
@@ -25,7 +26,7 @@ export type SetOptions = {
 };
 
 export function listMailboxes(settings: Settings): Promise<void> {
-  return withMail(settings, async (mail, admin) => {
+  return besideServer(settings, async ({ mail }, admin) => {
     const checks = await mail.checksFor(admin);
     console.log(printChecks(checks.length > 0 ? checks : [NO_MAILBOX]));
   });
@@ -36,7 +37,7 @@ export function setMailbox(
   address: string,
   { exclude = [], include = [], drafts, ...options }: SetOptions,
 ): Promise<void> {
-  return withMail(settings, async ({ office }, admin) => {
+  return besideServer(settings, async ({ mail: { office } }, admin) => {
     const box = await boxAt(office, admin, address);
     const known = (await foldersOf(office.core.store.db, box.id)).filter(isReadable).map(({ path }) => path);
     const choice =
@@ -59,7 +60,7 @@ export function setMailbox(
 }
 
 export function removeMailbox(settings: Settings, address: string): Promise<void> {
-  return withMail(settings, async ({ office }, admin) => {
+  return besideServer(settings, async ({ mail: { office } }, admin) => {
     const box = await boxAt(office, admin, address);
     await disconnect(office, admin, box);
     console.log(

@@ -6,7 +6,7 @@ import { PROVIDER_NAMES, PROVIDERS, providerNamed, providerOfAddress } from '../
 import type { MailService } from '../../connectors/mail/mail.js';
 import { Fault } from '../../guard/fault.js';
 import { answerTo, required, Stopped } from '../setup/step.js';
-import { outcomeOf, textOfFile } from './with-mail.js';
+import { outcomeOf, textOfFile } from './terminal.js';
 
 /** Asks for what was not given, until the mailbox works or the person gives up. Says whether it was connected. */
 export async function askForMailbox(mail: MailService, owner: Person, given: Partial<MailboxForm>): Promise<boolean> {

@@ -3,10 +3,10 @@ import type { Check } from '../../bot/check.js';
 import { proveMailboxes } from '../../connectors/mail/boxes/prove.js';
 import { adoptFromSettings } from '../../connectors/mail/boxes/saving.js';
 import { Fault } from '../../guard/fault.js';
+import { besideServer } from '../beside-server.js';
 import { allPass, printChecks } from '../checks.js';
 import type { Environment } from '../environment.js';
 import { askForMailbox } from '../mailbox/prompts.js';
-import { withMail } from '../mailbox/with-mail.js';
 import { readSettings } from '../settings.js';
 import { answerTo } from './step.js';
 
@@ -16,7 +16,7 @@ const HINT =
 /** A mailbox is no setting: its password goes into the vault, and not into the settings file. */
 export async function offerMailbox(environment: Environment): Promise<void> {
   const settings = readSettings(environment);
-  await withMail(settings, async (mail, admin) => {
+  await besideServer(settings, async ({ mail }, admin) => {
     const checks = await mail.checksFor(admin);
     for (const { name, detail } of checks) prompts.log.info(`${name}: ${detail}`);
     const message = checks.length > 0 ? 'Connect another mailbox?' : 'Connect your mailbox?';
@@ -37,7 +37,7 @@ async function proveAndKeep(environment: Environment): Promise<Check[]> {
   try {
     const settings = readSettings(environment);
     const checks = await proveMailboxes(settings.mail.mailbox);
-    if (allPass(checks)) await withMail(settings, ({ office }) => adoptFromSettings(office, true));
+    if (allPass(checks)) await besideServer(settings, ({ mail: { office } }) => adoptFromSettings(office, true));
     return checks;
   } catch (error) {
     if (!(error instanceof Fault)) throw error;

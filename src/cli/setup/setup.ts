@@ -5,6 +5,7 @@ import { Fault } from '../../guard/fault.js';
 import { allPass, printChecks } from '../checks.js';
 import { type Environment, readEnvironment, SETTINGS_FILE, saveSettings } from '../environment.js';
 import { readSettings } from '../settings.js';
+import { offerDigest } from './digest.js';
 import { embeddingsStep } from './embeddings.js';
 import { keepMailbox, offerMailbox } from './mailbox.js';
 import { modelStep } from './model.js';
@@ -14,6 +15,8 @@ import { answerTo, type Step, type Values } from './step.js';
 const STEPS = [modelStep, slackStep, embeddingsStep];
 /** What belongs to no step, and is needed to check one. */
 const SHARED = ['SAYSO_RUN_SECONDS', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'OPENROUTER_API_KEY'];
+const DIGEST_HINT =
+  'For a first digest: sayso job add "Morning digest" --schedule "every weekday at 8:30" --sources everything';
 const NEXT = 'Next, run `sayso start`. If it is running, restart it.';
 
 export type SetupOptions = {
@@ -37,6 +40,7 @@ export async function setup(
   prompts.intro('Set up Sayso');
   for (const step of STEPS) await withPrompts(step, environment, variables);
   await offerMailbox(readEnvironment(variables));
+  await offerDigest(readEnvironment(variables));
   prompts.outro(NEXT);
   return true;
 }
@@ -50,7 +54,7 @@ async function withoutPrompts(environment: Environment): Promise<boolean> {
     else allWell = false;
   }
   if (!(await keepMailbox(environment))) allWell = false;
-  console.log(allWell ? NEXT : 'What is marked ✗ was not saved. Fix it, and run this again.');
+  console.log(allWell ? `${DIGEST_HINT}\n\n${NEXT}` : 'What is marked ✗ was not saved. Fix it, and run this again.');
   return allWell;
 }
 

@@ -14,6 +14,7 @@ import type { OAuth } from './boxes/oauth.js';
 import { PROVIDER_NAMES } from './boxes/providers.js';
 import { adoptFromSettings } from './boxes/saving.js';
 import { checkOf, visibleTo } from './boxes/status.js';
+import { mailFeed } from './feed.js';
 import { mailContacts } from './kept/correspondents.js';
 import { relinkQuotes, sweepMail } from './kept/sweep.js';
 import { Links } from './link/links.js';
@@ -76,6 +77,7 @@ export class MailService implements MailSetup {
     return {
       door: mailDoor(office),
       roster: mailRoster(office),
+      feed: mailFeed(office),
       tools: tools.map((tool) => ({ ...tool, isFor })),
       addressBook: mailContacts(office, isFor),
       phrases: triagePhrases(office),

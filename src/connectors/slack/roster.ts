@@ -36,6 +36,8 @@ export function slackRoster({ users, channels }: Workspace): Roster {
       const user = await users.get(who.account.slice(accountOf('').length));
       return identityOf(user) ?? 'gone';
     },
+    zoneOf: async (account) =>
+      account.startsWith(accountOf('')) ? (await users.get(account.slice(accountOf('').length))).timeZone : undefined,
     nameOf: async (scope) => (await channelOf(scope))?.name,
   };
 }

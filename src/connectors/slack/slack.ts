@@ -11,9 +11,10 @@ import { slackRoster } from './roster.js';
 import { whoAmI } from './self.js';
 import { TASK } from './sync/live.js';
 import { Sync } from './sync/sync.js';
-import { slackPeople, slackPost, slackRead } from './tools.js';
+import { slackOutlet, slackPeople, slackPost, slackRead } from './tools.js';
 import { accountOf, Users } from './users.js';
 import type { Workspace } from './workspace.js';
+import { threadKey } from './workspace.js';
 import { Poster } from './write/poster.js';
 import { Progress } from './write/progress.js';
 
@@ -51,9 +52,12 @@ export async function connectSlack(
         const account = (await core.people.accountsOf(personId)).find((one) => one.startsWith(accountOf('')));
         return account ? { door: 'slack', user: account.slice(accountOf('').length) } : undefined;
       },
+      threadsUnder: ({ channel = '', parts = '' }) => parts.split(' ').map((ts) => threadKey(channel, ts)),
+      outlet: (typed, person) => slackOutlet(workspace, typed, person),
       showWorking: (at, isWorking) => progress.show(at, isWorking),
     },
     roster: slackRoster(workspace),
+    feed: { isStarting: () => sync.isStarting(), gapIn: async (source) => sync.gapIn(source) },
     tools: [slackRead(workspace), slackPost(workspace)],
     addressBook: slackPeople(workspace),
     tasks: { [TASK]: (subject, failures) => sync.live.apply(subject, failures) },

@@ -1,9 +1,12 @@
 import { z } from 'zod';
+import { toPerson } from '../../bot/directory.js';
+import type { Address, Outlet } from '../../bot/door.js';
+import type { Person } from '../../bot/people.js';
 import type { AddressBook } from '../../bot/people-find.js';
-import { ours, type Run } from '../../bot/run/run.js';
+import { ours } from '../../bot/run/run.js';
 import { ONLY_READS, type Tool } from '../../bot/tool.js';
 import type { Incoming } from '../../guard/content.js';
-import type { Trace } from '../../guard/destination.js';
+import type { Destination, Trace } from '../../guard/destination.js';
 import { Fault } from '../../guard/fault.js';
 import { checkLines } from '../../guard/outgoing/check.js';
 import type { Plan } from '../../guard/plan.js';
@@ -18,9 +21,9 @@ const USER_ID = /(?:^|[@(])([UW][A-Z\d_]{2,})[)>]?$/;
 const Reference = z.string().min(1).max(200);
 
 /** A channel that the asker may not see gets the same answer as one that does not exist. */
-async function channelFor({ channels, core }: Workspace, run: Run, reference: string): Promise<Channel> {
+async function channelFor({ channels, core }: Workspace, rights: Destination, reference: string): Promise<Channel> {
   const channel = await channels.named(reference);
-  if (!channel || (await core.directory.unreadableAt(run.rights, [channel.scope])).length > 0) {
+  if (!channel || (await core.directory.unreadableAt(rights, [channel.scope])).length > 0) {
     throw new Fault('There is no channel of that name that both you and I can see.');
   }
   if (!channel.joined) throw new Fault('I am not in that channel. Invite me to it first.');
@@ -44,7 +47,7 @@ export function slackRead(
       if (thread && !Timestamp.safeParse(thread).success)
         throw new Fault('`thread` must be a timestamp, such as 1767225600.000100.');
       const after = since ? timestampOf(since) : undefined;
-      const { id, scope } = await channelFor(workspace, run, reference);
+      const { id, scope } = await channelFor(workspace, run.rights, reference);
       const { messages, cut } = await (thread
         ? readThread(workspace.api, id, thread, after)
         : readChannel(workspace.api, id, after));
@@ -82,30 +85,43 @@ export function slackPost(workspace: Workspace): Tool<{ channel: string; text: s
     description: 'Post a message in another Slack channel, or send it to a person. Not for your answer to the asker.',
     input: z.object({ channel: Reference.describe("#name, or a person's id"), text: z.string().min(1).max(30_000) }),
     outgoing: 'text',
-    async plan({ channel: reference }, run) {
-      if (reference.startsWith('@') || USER_ID.test(reference)) return planFor(await userFor(workspace, reference));
-      const channel = await channelFor(workspace, run, reference);
-      return {
-        effect: 'write',
-        destinations: [
-          {
-            ...channel,
-            field: 'channel',
-            caution: channel.shared ? 'It is shared with another organisation.' : undefined,
-          },
-        ],
-        traces: [{ kind: 'channel', id: channel.id, from: 'the channel list' }],
-      };
-    },
+    plan: ({ channel }, run) => planPost(workspace, run.rights, channel),
     async execute(_, { key, run, plan, text }) {
       const [to] = plan.destinations;
       if (!to || !text) throw new Fault('There is nothing to post.');
       const footer = checkLines([`Posted for ${run.person.name}.`], workspace.core.scrubber);
-      const address = to.kind === 'person' ? { door: 'slack', user: to.id } : { door: 'slack', channel: to.id };
-      await workspace.poster.postOnce(address, { kind: 'message', text, footer, offers: [] }, key);
+      await workspace.poster.postOnce(addressOf(to), { kind: 'message', text, footer, offers: [] }, key);
       return [ours('Posted.')];
     },
   };
+}
+
+async function planPost(workspace: Workspace, rights: Destination, reference: string): Promise<Plan> {
+  if (reference.startsWith('@') || USER_ID.test(reference)) return planFor(await userFor(workspace, reference));
+  const channel = await channelFor(workspace, rights, reference);
+  return {
+    effect: 'write',
+    destinations: [
+      {
+        ...channel,
+        field: 'channel',
+        caution: channel.shared ? 'It is shared with another organisation.' : undefined,
+      },
+    ],
+    traces: [{ kind: 'channel', id: channel.id, from: 'the channel list' }],
+  };
+}
+
+function addressOf({ kind, id }: Destination): Address {
+  return kind === 'person' ? { door: 'slack', user: id } : { door: 'slack', channel: id };
+}
+
+/** A channel, or another person's DM, as a place for a job's report. */
+export async function slackOutlet(workspace: Workspace, typed: string, person: Person): Promise<Outlet | undefined> {
+  if (!/^[#@<]|^[CGUW][A-Z\d_]{2,}$/.test(typed)) return undefined;
+  const plan = await planPost(workspace, toPerson(person), typed);
+  const [to] = plan.destinations;
+  return to && { typed: to.id, name: to.name, address: addressOf(to), as: { tool: 'slack_post', plan } };
 }
 
 async function userFor({ users }: Workspace, reference: string): Promise<User> {

@@ -79,6 +79,7 @@ const TABLES: Record<string, Record<string, Column>> = {
     daily: 'number',
     used_on: 'number',
     used: 'number',
+    reminded: 'number',
     expires_at: 'number',
   },
   flags: {
@@ -226,6 +227,39 @@ const TABLES: Record<string, Record<string, Column>> = {
     subject: 'text',
     details: 'text',
   },
+  jobs: {
+    id: 'key',
+    person_id: 'text',
+    name: 'text',
+    kind: 'text',
+    instructions: 'text',
+    schedule: 'text',
+    zone: 'text',
+    sources: 'text',
+    outlet: 'text',
+    paused: 'text?',
+    next_at: 'number?',
+    asked: 'text?',
+    cursor: 'text',
+    since: 'number',
+    failures: 'number',
+    created_at: 'number',
+  },
+  job_runs: {
+    seq: 'seq',
+    id: 'unique',
+    job: 'text',
+    cause: 'text',
+    due_at: 'number',
+    started_at: 'number',
+    attempts: 'number',
+    state: 'text',
+    delivery: 'text',
+    problem: 'text?',
+    tally: 'text',
+    result: 'text?',
+  },
+  job_seen: { job: 'text', key: 'text', at: 'number' },
   correspondents: { mailbox: 'text', address: 'text', domain: 'text', name: 'text' },
 };
 
@@ -259,6 +293,8 @@ const INDEXES: [table: string, ...columns: string[]][] = [
   ['mails', 'mailbox', 'thread', 'at'],
   ['mails', 'mailbox', 'triage', 'at'],
   ['mails', 'mailbox', 'ref'],
+  ['jobs', 'person_id'],
+  ['job_runs', 'job', 'seq'],
 ];
 
 const UNIQUE: typeof INDEXES = [
@@ -268,6 +304,7 @@ const UNIQUE: typeof INDEXES = [
   ['mail_folders', 'mailbox', 'path'],
   ['mail_places', 'mailbox', 'folder', 'uid'],
   ['correspondents', 'mailbox', 'address'],
+  ['job_seen', 'job', 'key'],
 ];
 
 export async function initial(db: Kysely<unknown>, dialect: Dialect): Promise<void> {

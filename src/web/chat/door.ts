@@ -41,7 +41,14 @@ export function chatDoor(core: Core): Door {
       return person ? typedRequest(text, person, addressOf(personId, thread)) : { kind: 'not for us' };
     },
     reach: async (personId) => addressOf(personId, threadOf({ id: personId }, 'notices')),
-    async deliver({ personId = '', thread = '' }, message, { key, replaces }) {
+    threadsUnder: ({ thread }) => (thread ? [thread] : []),
+    outlet: async (typed, { id }) =>
+      /^(?:the )?(?:web ?)?page$|^chat$/i.test(typed)
+        ? { typed: 'page', name: 'a chat on the page', address: addressOf(id, '') }
+        : undefined,
+    async deliver({ personId = '', thread: asked = '' }, message, { key, replaces }) {
+      // Each report begins a chat of its own, so that a reply is about that one.
+      const thread = message.kind === 'message' && message.title ? threadOf({ id: personId }, key) : asked;
       const line = replaces?.line ?? key;
       await writeLine(core, personId, thread, line, message);
       return { ...addressOf(personId, thread), line };

@@ -68,7 +68,14 @@ export async function chatsOf({ store: { db } }: Core, person: Person): Promise<
     .execute();
   return rows.map(({ thread, line, at }) => {
     const first: Line = JSON.parse(line);
-    return { thread, at, title: first.kind === 'said' ? first.text.slice(0, 80).toWellFormed() : 'From Sayso' };
+    return {
+      thread,
+      at,
+      title:
+        first.kind === 'said'
+          ? first.text.slice(0, 80).toWellFormed()
+          : (first.kind === 'message' && first.title) || 'From Sayso',
+    };
   });
 }
 

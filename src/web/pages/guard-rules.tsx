@@ -11,13 +11,16 @@ const RULES = [
     'Outside content was read, and the call goes to somebody whom neither you, a fact nor a connected system named.',
   ],
   ['refuse', 'Outside content was read, and a web address or a search would carry something private out.'],
-  ['allow', 'It only reads, saves a memory, or writes a draft while you are there.'],
+  [
+    'allow',
+    'It only reads, saves a memory, or, while you are there, writes a draft or sets a reminder in your own words.',
+  ],
   [
     'allow',
     `It is a fetch or a search that nothing private can be in, up to ${PAGES_PER_SITE} pages a site and ${PAGES_PER_RUN} in all.`,
   ],
   ['allow', 'You named the destination yourself, nothing from outside was read, and everyone there may read the rest.'],
-  ['allow', 'You have said “Always allow” to exactly this, and nothing is flagged.'],
+  ['allow', 'You have said “Always allow” to exactly this, and nothing is flagged. Or you have granted it to the job.'],
   ['hold', 'Anything else waits for your click.'],
 ] as const;
 

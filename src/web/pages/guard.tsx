@@ -3,13 +3,14 @@ import type { Child, FC } from 'hono/jsx';
 import { z } from 'zod';
 import { AuditTrail } from '../../bot/audit-trail.js';
 import { waitingFor } from '../../bot/gate/approvals.js';
-import { describeGrant, grantsOf } from '../../bot/gate/grants.js';
+import { grantsOf } from '../../bot/gate/grants.js';
 import { MAX_REPORT_DAYS, reportModeUntil, setReportMode } from '../../bot/gate/report-mode.js';
 import { trustedFlags } from '../../bot/run/flags.js';
 import { formOf } from '../input.js';
 import { goTo } from '../session.js';
 import type { Env, Section, Visit } from '../site.js';
 import { counted } from '../ui/format.js';
+import { GrantRow } from '../ui/grant-row.js';
 import { page } from '../ui/layout.js';
 import { Act, Choice, Post, Row, When } from '../ui/parts.js';
 import { AuditTable, VERDICTS } from '../ui/verdicts.js';
@@ -76,19 +77,7 @@ const routes = new Hono<Env>()
   .get('/', async (visit) => {
     const { core, person } = visit.var;
     const now = core.clock();
-    const grants = (await grantsOf(core, person.id)).map((grant) => (
-      <Row
-        title={describeGrant(core, grant)}
-        note={
-          <>
-            {counted(grant.usesLeftToday, 'use')} left today. Ends <When time={grant.expiresAt} now={now} />.
-          </>
-        }
-      >
-        <Act button={{ label: 'Renew', verb: 'renew', target: grant.id }} />
-        <Act button={{ label: 'Revoke', verb: 'revoke', target: grant.id }} />
-      </Row>
-    ));
+    const grants = (await grantsOf(core, person.id)).map((grant) => <GrantRow core={core} grant={grant} />);
     const unspent = (await waitingFor(core, person))
       .slice(0, MAX_LISTED)
       .map(({ id, title, recipients, expiresAt }) => (

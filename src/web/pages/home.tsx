@@ -1,4 +1,5 @@
 import { Hono } from 'hono';
+import { jobsOf } from '../../jobs/job.js';
 import type { Env, Section } from '../site.js';
 import { figure } from '../ui/format.js';
 import { page } from '../ui/layout.js';
@@ -7,6 +8,7 @@ import { approvals } from './approvals.js';
 import { chat } from './chat.js';
 import { memory } from './memory.js';
 import { review } from './review.js';
+import { Tour } from './tour.js';
 
 const routes = new Hono<Env>().get('/', async (visit) => {
   const { core, person, site } = visit.var;
@@ -16,11 +18,15 @@ const routes = new Hono<Env>().get('/', async (visit) => {
     { section: review, count: await review.waiting?.(core, person), words: 'Waiting for review' },
     { section: memory, count: facts.total, words: 'Facts that you can read' },
   ];
-  const open = person.role === 'admin' ? (await site.connections(person)).filter(({ state }) => state !== 'ok') : [];
+  const open =
+    person.role === 'admin' && !site.isDemo
+      ? (await site.connections(person)).filter(({ state }) => state !== 'ok')
+      : [];
   return page(
     visit,
     { title: 'Home', lead: "Sayso acts only on a person's say-so, and every memory says who stood behind it." },
     <>
+      {site.isDemo && <Tour job={(await jobsOf(core.store.db, person))[0]} />}
       {open.length > 0 && (
         <section>
           <h2>What to connect next</h2>

@@ -23,7 +23,7 @@ function blockOf(block: Exclude<Block, Item>): Child {
     case 'heading':
       // The model's headings stay out of the page's own outline.
       return (
-        <p class="strong" dir="auto">
+        <p class="heading" dir="auto">
           {spansOf(block.spans)}
         </p>
       );

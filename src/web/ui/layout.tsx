@@ -94,6 +94,14 @@ export async function page(visit: Visit, { title, lead, aside, busy }: Heading, 
         </a>
       </header>
       <main id="main">
+        {visit.var.site.isDemo && (
+          <p class="notice">
+            <span>
+              <strong>This is the demo.</strong> The company and its people are invented, and all of it is gone when you
+              stop Sayso.
+            </span>
+          </p>
+        )}
         {reportEnds && (
           <p class="notice warn">
             <span>

@@ -153,3 +153,10 @@ export const Checks: FC<{ checks: readonly Check[] }> = ({ checks }) => (
     ))}
   </ul>
 );
+
+export const Tick: FC<{ name: string; value: string; on: boolean; label: string }> = ({ name, value, on, label }) => (
+  <label class="tick">
+    <input type="checkbox" name={name} value={value} checked={on} />
+    <bdi>{label}</bdi>
+  </label>
+);

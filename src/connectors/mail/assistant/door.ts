@@ -6,6 +6,7 @@ import { privateAddress } from '../../../bot/tell.js';
 import type { Incoming } from '../../../guard/content.js';
 import { Fault } from '../../../guard/fault.js';
 import { joinChecked } from '../../../guard/outgoing/check.js';
+import { printHtml } from '../../../guard/outgoing/print-html.js';
 import { NeedsOwner } from '../boxes/mailbox.js';
 import { Rejection } from '../link/smtp.js';
 import type { Office } from '../office.js';
@@ -13,7 +14,8 @@ import { FORWARD_SUBJECT, REPLY_SUBJECT } from '../read/client-words.js';
 import { talkScope } from '../scopes.js';
 import { asReplyTo, compose } from '../write/compose.js';
 import { post } from '../write/post.js';
-import { MailedRequest } from './intake.js';
+import { MailedRequest, talkThread } from './intake.js';
+import { mailOutlet } from './outlet.js';
 
 const DOOR = 'mail';
 const CONFINED =
@@ -61,22 +63,26 @@ export function mailDoor(office: Office): Door {
       };
     },
 
+    threadsUnder: ({ mailbox = '', personId = '', messageId = '' }) => [talkThread(mailbox, personId, messageId)],
+    outlet: (typed, person) => mailOutlet(office, typed, person),
+
     async deliver(to, message, { key }) {
       const { mailbox = '', personId = '', subject = '', references = '' } = to;
       const [box, person] = [await mailboxes.get(mailbox), await core.people.get(personId)];
       if (message.kind === 'card') throw new Fault('Mail approves nothing, so a card cannot go there.');
-      if (!box || !person?.address || !isMember(person)) throw new Fault('That mailbox, or that member, is gone.');
+      // Never From or Reply-To of the mail that asked.
+      const recipient = to.recipient ?? person?.address;
+      if (!box || !person || !recipient || !isMember(person)) throw new Fault('That mailbox, or that member, is gone.');
       const ids = references.split(' ').filter(Boolean);
+      const body = joinChecked(message.text, ...message.offers.map(({ text }) => text));
+      const footer = message.footer ?? joinChecked();
       const letter = await compose(box, {
         key,
-        // Never From or Reply-To of the mail that asked.
-        to: [person.address],
-        ...asReplyTo({ subject, messageId: ids.at(-1), references: ids.slice(0, -1) }),
-        text: joinChecked(
-          message.text,
-          ...message.offers.map(({ text }) => text),
-          ...(message.footer ? [message.footer] : []),
-        ),
+        to: [recipient],
+        ...(message.title
+          ? { subject: message.title, html: printHtml(body.blocks, footer.blocks) }
+          : asReplyTo({ subject, messageId: ids.at(-1), references: ids.slice(0, -1) })),
+        text: joinChecked(body, footer),
         date: core.clock(),
         isAutomatic: true,
       });
@@ -86,7 +92,7 @@ export function mailDoor(office: Office): Door {
           throw new Error(error.message, { cause: error });
         throw error instanceof Fault ? error : new Fault(UNKNOWN_OUTCOME, { cause: error });
       });
-      return to;
+      return { ...to, messageId: letter.own.messageId };
     },
   };
 }

@@ -66,6 +66,10 @@ export async function takeAsTalk(
   return isOwnBox || (recipients.length === 1 && (isProven || mail.from.address === box.address));
 }
 
+export function talkThread(mailboxId: string, personId: string, firstMessageId: string): string {
+  return `mail:${mailboxId}:${personId}:${hash('sha256', firstMessageId).slice(0, 16)}`;
+}
+
 /** Whoever runs a mail server can forge its stamps, so only an admin's mailbox speaks for other people. */
 async function servedAt(core: Core, box: Mailbox, address: string): Promise<Person | undefined> {
   const person = plainAddress(address) ? await core.directory.personAt(address) : undefined;
@@ -76,13 +80,13 @@ async function servedAt(core: Core, box: Mailbox, address: string): Promise<Pers
 async function submit(core: Core, box: Mailbox, person: Person, mail: Mail, isLate: boolean): Promise<void> {
   const { ref, thread: root } = recordOf(mail, 0);
   const key = `mail:${person.id}:${mailIdOf(box, mail)}`;
-  const thread = `mail:${box.id}:${person.id}:${hash('sha256', root).slice(0, 16)}`;
+  const thread = talkThread(box.id, person.id, root);
   if (await core.store.db.selectFrom('runs').select('id').where('key', '=', key).executeTakeFirst()) return;
   if (isLate) return turnAway(core, box, person, 'it was over three days old when I saw it');
   const today = core.store.db.selectFrom('runs').where('created_at', '>', core.clock() - DAY);
   const earlier = await today
     .select('thread')
-    .where('thread', 'like', `mail:%:${person.id}:%`)
+    .where('key', 'like', `mail:${person.id}:%`)
 
     .execute();
   if (earlier.length >= REPLIES.person)

@@ -4,8 +4,10 @@ import type { Person } from '../../../bot/people.js';
 import { isMember } from '../../../bot/people.js';
 import { notice } from '../../../bot/say.js';
 import { tell } from '../../../bot/tell.js';
+import type { QuoteSource } from '../../../memory/quotes/sources.js';
 import type { MailboxesTable } from '../../../store/mail-schema.js';
 import type { Db } from '../../../store/schema.js';
+import { boxScope } from '../scopes.js';
 import type { Mailbox } from './mailbox.js';
 import { mailboxOf } from './mailbox.js';
 
@@ -83,4 +85,9 @@ export async function revise(tx: Db, { id }: Mailbox, values: Updateable<Mailbox
     .set((set) => ({ ...values, revision: set('revision', '+', 1) }))
     .where('id', '=', id)
     .execute();
+}
+
+export async function sourceOfBox({ sources }: Core, { id, address }: Mailbox): Promise<QuoteSource> {
+  const key = boxScope(id);
+  return (await sources.find(key)) ?? sources.open({ key, kind: 'mailbox', system: 'mail', name: address, scope: key });
 }

@@ -6,7 +6,7 @@ import type { MailSettings, Office } from '../office.js';
 import type { Secret } from './credentials.js';
 import type { Mailbox } from './mailbox.js';
 import { mailboxOf, Preferences } from './mailbox.js';
-import { setReaders, tellReaders } from './mailboxes.js';
+import { setReaders, sourceOfBox, tellReaders } from './mailboxes.js';
 import { providerAt } from './providers.js';
 
 type Draft = Pick<Mailbox, 'address' | 'kind' | 'servers'> & {
@@ -67,6 +67,7 @@ export async function saveMailbox(office: Office, owner: Person, draft: Draft): 
   // Whoever set Sayso up may have no address yet, and none of their mail to Sayso could then be answered.
   const isNameless = kind === 'personal' && !owner.address && owner.id === (await core.people.firstAdmin()).id;
   if (isNameless && !(await core.directory.personAt(address))) await core.people.firstAdmin(address);
+  if (row.kind !== 'assistant') await sourceOfBox(core, mailboxOf(row));
   await tellReaders(core, owner, address, added);
   office.wake();
   return mailboxOf(row);

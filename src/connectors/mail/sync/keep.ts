@@ -1,12 +1,12 @@
 import type { Insertable } from 'kysely';
 import type { Core } from '../../../bot/core.js';
 import type { SourceRecord } from '../../../memory/quotes/quote.js';
-import type { QuoteSource } from '../../../memory/quotes/sources.js';
 import type { MailPlacesTable, MailsTable } from '../../../store/mail-schema.js';
 import type { Db } from '../../../store/schema.js';
 import { takingTurns } from '../../../store/turns.js';
 import { takeAsTalk } from '../assistant/intake.js';
 import type { Mailbox } from '../boxes/mailbox.js';
+import { sourceOfBox } from '../boxes/mailboxes.js';
 import { noteCorrespondents } from '../kept/correspondents.js';
 import type { Details } from '../kept/mails.js';
 import { mailUrl } from '../kept/mails.js';
@@ -15,7 +15,7 @@ import type { Office } from '../office.js';
 import { partyLine } from '../read/header-lines.js';
 import type { Mail, Party } from '../read/mail.js';
 import { idOf, mailIdOf, recordOf } from '../record.js';
-import { boxScope, mailScope } from '../scopes.js';
+import { mailScope } from '../scopes.js';
 import { noteQuestion, sortByHeaders } from '../triage/by-headers.js';
 import { settleAnswered } from '../triage/settling.js';
 import type { Fetched, InFolder } from './session.js';
@@ -29,11 +29,6 @@ type Entry = Fetched & {
   readonly record: SourceRecord;
   readonly details: Details;
 };
-
-export async function sourceOfBox({ sources }: Core, { id, address }: Mailbox): Promise<QuoteSource> {
-  const key = boxScope(id);
-  return (await sources.find(key)) ?? sources.open({ key, kind: 'mailbox', system: 'mail', name: address, scope: key });
-}
 
 /** Each step can be repeated, and the places come last, so a crash loses nothing and doubles nothing. */
 export async function keep(office: Office, where: InFolder, fetched: readonly Fetched[]): Promise<void> {

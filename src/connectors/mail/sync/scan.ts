@@ -1,11 +1,11 @@
 import { Fault } from '../../../guard/fault.js';
+import { sourceOfBox } from '../boxes/mailboxes.js';
 import { dropHomeless } from '../kept/sweep.js';
 import type { Office } from '../office.js';
 import { mailsToRetry } from './failures.js';
 import { FolderSync } from './folder-sync.js';
 import type { Folder } from './folders.js';
 import { foldersOf, isRead } from './folders.js';
-import { sourceOfBox } from './keep.js';
 import { listFolders } from './list-folders.js';
 import type { Session } from './session.js';
 

@@ -17,14 +17,14 @@ import { fileOnce, openAt } from '../link/folder-work.js';
 import { NO_SMTP } from '../link/smtp.js';
 import type { Office } from '../office.js';
 import { oneLine } from '../read/heading.js';
-import { boxScope, contactScope, mailScope } from '../scopes.js';
+import { contactScope, mailScope } from '../scopes.js';
 import type { Composed, Enclosure } from '../write/compose.js';
 import { asReplyTo, compose, quotationOf } from '../write/compose.js';
 import type { Enclosed } from '../write/enclosures.js';
 import { gather } from '../write/enclosures.js';
 import { languageWarning } from '../write/language.js';
 import { post } from '../write/post.js';
-import { parseRecipients, recipientsIn, traceRecipients } from '../write/recipients.js';
+import { copyIn, parseRecipients, recipientsIn, traceRecipients } from '../write/recipients.js';
 
 const MAX_RECIPIENTS = 50;
 
@@ -144,11 +144,10 @@ async function planOf(office: Office, run: Run, args: Args, draft: Draft): Promi
   const sizeOf = ({ name, bytes }: Enclosure): string =>
     `${name || 'no name'} (${Math.ceil(bytes.length / 1_000).toLocaleString('en')} kB)`;
   const others = (await office.mailboxes.readersOf(box.id)).filter(({ id }) => id !== run.person.id);
+  const copy = copyIn(box, others);
   const remarks = [
     `It is from ${box.address}, with the subject “${subject}”${box.preferences.signature ? " and that mailbox's signature" : ''}.`,
-    ...(others.length > 0
-      ? [`A copy stays in that mailbox, for ${others.map(({ name }) => name).join(', ')} to read.`]
-      : []),
+    ...copy.remarks,
     ...(parent ? [`It answers and quotes ${describeMail(parent)}.`] : []),
     ...(original ? [`It forwards all of ${describeMail(original)}.`] : []),
     ...(enclosures.length > 0 ? [`Attached: ${enclosures.map(sizeOf).join(', ')}.`] : []),
@@ -158,7 +157,7 @@ async function planOf(office: Office, run: Run, args: Args, draft: Draft): Promi
   return {
     ...(await traceRecipients(office, run, box, parseRecipients(args), parent)),
     inReplyTo: parent?.id,
-    copyAt: { kind: 'folder', system: 'mail', id: box.id, name: box.address, scope: boxScope(box.id) },
+    copyAt: copy.copyAt,
     carries,
     remarks,
   };

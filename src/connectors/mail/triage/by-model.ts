@@ -1,17 +1,15 @@
 import { sql } from 'kysely';
 import type { LimitFunction } from 'p-limit';
 import pLimit from 'p-limit';
-import { toPerson } from '../../../bot/directory.js';
 import { spentToday } from '../../../bot/model/usage.js';
 import type { Person } from '../../../bot/people.js';
-import type { Toolbox } from '../../../bot/run/engine.js';
-import { ours, Run } from '../../../bot/run/run.js';
+import { NO_TOOLS } from '../../../bot/run/engine.js';
+import { ours, unattendedRun } from '../../../bot/run/run.js';
 import { excerpt } from '../../../bot/say.js';
 import type { Incoming } from '../../../guard/content.js';
 import { Fault } from '../../../guard/fault.js';
 import { checkLines, checkMarkdown } from '../../../guard/outgoing/check.js';
 import { printPlain } from '../../../guard/outgoing/print.js';
-import { newId } from '../../../store/ids.js';
 import { plainAddress } from '../address.js';
 import type { Mailbox } from '../boxes/mailbox.js';
 import { mailContent } from '../kept/content.js';
@@ -37,8 +35,6 @@ const DRAFT = `Write the reply that the reader of the last mail above could send
 Keep it short. Promise nothing and invent nothing: where only the reader knows the answer, leave a gap in [square brackets].`;
 
 const ANSWER = new RegExp(String.raw`^\W*(?:\w+:\W*)??${VERDICT_WORDS}\b[\s"*_:.,–—-]*(.*)`, 'is');
-
-const NO_TOOLS: Toolbox = { tools: [], call: () => Promise.reject(new Fault('The model tried to use a tool.')) };
 
 /** Has the model sort a new mail, and draft its reply. It gets one thread, no tools and no memory. */
 export class Triage {
@@ -132,10 +128,7 @@ export class Triage {
 
   #ask(box: Mailbox, owner: Person, thread: readonly Incoming[], request: readonly Incoming[]): Promise<string> {
     const { core, working, engine, signal } = this.office;
-    const id = newId('r');
-    const nowhere = { door: 'none' };
-    const seat = { present: false, place: toPerson(owner), replyTo: nowhere, privately: nowhere };
-    const run = new Run(id, owner, seat, { id, thread: `triage:${id}`, turns: [], flags: new Map() }, core.scrubber);
+    const run = unattendedRun(owner, core.scrubber);
     run.payer = box.id;
     run.hear(request);
     run.load(thread);

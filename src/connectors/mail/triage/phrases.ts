@@ -10,9 +10,6 @@ import { TRIAGE_DAYS } from './verdict.js';
 
 const MAX_SHOWN = 15;
 
-const whole = (forms: string): RegExp =>
-  new RegExp(String.raw`^(?:${forms})(?: (?:today|now|right now))?[\s?!.]*$`, 'i');
-
 const WORDS = {
   reply: { some: 'These wait for your reply', none: 'No mail waits for your reply' },
   waiting: { some: 'You have had no answer to these', none: 'You are waiting for no answer' },
@@ -20,19 +17,21 @@ const WORDS = {
 
 /** Answered by code, so they cost nothing and need no model. */
 export function triagePhrases(office: Office): SetPhrase[] {
+  const phrase = (list: keyof typeof WORDS, forms: string, help: string): SetPhrase => {
+    const pattern = new RegExp(String.raw`^(?:${forms})(?: (?:today|now|right now))?[\s?!.]*$`, 'i');
+    return { help, commandFor: async (typed) => (pattern.test(typed) ? (run) => show(office, run, list) : undefined) };
+  };
   return [
-    {
-      pattern: whole(
-        'what (?:mails? |replies )?do i (?:still )?owe(?: people)?|who do i owe (?:a reply|an answer)|what needs (?:a|my) (?:reply|answer)',
-      ),
-      help: '`what do I owe?` lists the mail that waits for your reply.',
-      command: (run) => show(office, run, 'reply'),
-    },
-    {
-      pattern: whole('wh(?:at|o) am i (?:still )?waiting (?:for|on)'),
-      help: '`what am I waiting for?` lists your questions that have had no answer.',
-      command: (run) => show(office, run, 'waiting'),
-    },
+    phrase(
+      'reply',
+      'what (?:mails? |replies )?do i (?:still )?owe(?: people)?|who do i owe (?:a reply|an answer)|what needs (?:a|my) (?:reply|answer)',
+      '`what do I owe?` lists the mail that waits for your reply.',
+    ),
+    phrase(
+      'waiting',
+      'wh(?:at|o) am i (?:still )?waiting (?:for|on)',
+      '`what am I waiting for?` lists your questions that have had no answer.',
+    ),
   ];
 }
 

@@ -24,6 +24,8 @@ export type Letter = {
   readonly references?: readonly string[];
   readonly inReplyTo?: string;
   readonly text?: Checked;
+  /** The same text, printed from what has been checked. */
+  readonly html?: string;
   /** A quoted or forwarded mail, scrubbed. */
   readonly below?: string;
   readonly enclosures?: readonly Enclosure[];
@@ -63,13 +65,16 @@ export async function compose(box: Mailbox, letter: Letter): Promise<Composed> {
       references: letter.references && [...letter.references],
       date: new Date(letter.date),
       text: `${[printPlain(letter.text?.blocks ?? []), !isAutomatic && signature, letter.below].filter(Boolean).join('\n\n')}\n`,
+      html: letter.html,
       attachments: letter.enclosures?.map(({ name, mediaType, bytes }) => ({
         filename: name || 'attachment',
         contentType: mediaType,
         contentDisposition: 'attachment',
         content: Buffer.from(bytes),
       })),
-      headers: isAutomatic ? { 'Auto-Submitted': 'auto-replied', 'X-Auto-Response-Suppress': 'All' } : undefined,
+      headers: isAutomatic
+        ? { 'Auto-Submitted': letter.html ? 'auto-generated' : 'auto-replied', 'X-Auto-Response-Suppress': 'All' }
+        : undefined,
       newline: 'windows',
       disableFileAccess: true,
       disableUrlAccess: true,

@@ -8,7 +8,7 @@ import { knownDomains, writtenTo } from '../kept/correspondents.js';
 import type { KeptMail } from '../kept/mails.js';
 import type { Office } from '../office.js';
 import type { Party } from '../read/mail.js';
-import { parseScope } from '../scopes.js';
+import { boxScope, parseScope } from '../scopes.js';
 import { lookAlikeOf } from './look-alike.js';
 
 export const FIELDS = ['to', 'cc', 'bcc'] as const;
@@ -102,4 +102,18 @@ export function recipientsIn({ destinations }: Plan): Recipients {
   const inField = (field: Field): string[] =>
     destinations.filter((to) => to.field?.startsWith(`${field} `)).map(({ id }) => id);
   return { to: inField('to'), cc: inField('cc'), bcc: inField('bcc') };
+}
+
+/** A copy of what is sent stays in its mailbox, where `others` can read it besides the sender. */
+export function copyIn(
+  box: Mailbox,
+  others: readonly { readonly name: string }[],
+): Required<Pick<Plan, 'copyAt' | 'remarks'>> {
+  return {
+    copyAt: { kind: 'folder', system: 'mail', id: box.id, name: box.address, scope: boxScope(box.id) },
+    remarks:
+      others.length > 0
+        ? [`A copy stays in ${box.address}, for ${others.map(({ name }) => name).join(', ')} to read.`]
+        : [],
+  };
 }

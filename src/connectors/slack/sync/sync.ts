@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { unlessAborted } from '../../../bot/abort.js';
 import type { Check } from '../../../bot/check.js';
+import type { Feed } from '../../../bot/feed.js';
 import { Fault } from '../../../guard/fault.js';
 import type { QuoteSource } from '../../../memory/quotes/sources.js';
 import { DAY, HOUR } from '../../../store/clock.js';
@@ -25,6 +26,8 @@ export class Sync {
   #running: Promise<void> | undefined;
   #wake: (() => void) | undefined;
   #isWoken = false;
+  #isListed = false;
+  readonly #begun = new Set<string>();
   #state: Omit<Check, 'name'> = { state: 'ok', detail: 'Starting.' };
 
   constructor(private readonly workspace: Workspace) {
@@ -37,6 +40,22 @@ export class Sync {
 
   status(): Check {
     return { name: 'Channel history', ...this.#state };
+  }
+
+  isStarting(): boolean {
+    return !this.#isListed && this.#state.state !== 'failing';
+  }
+
+  /** What was said while Sayso was down comes in with the first stretch after its start. */
+  gapIn(source: QuoteSource): Awaited<ReturnType<Feed['gapIn']>> {
+    if (source.system !== 'slack' || source.kind !== 'sync') return undefined;
+    if (source.excluded) return { sentence: 'An admin has excluded it.', isPassing: false };
+    if (source.problem) return { sentence: source.problem, isPassing: false };
+    if (this.#isListed && !this.#following.readable.has(channelIdOf(source)))
+      return { sentence: 'I am no longer in it, or it is archived.', isPassing: false };
+    return this.#begun.has(source.key)
+      ? undefined
+      : { sentence: 'Its latest messages have not been read yet.', isPassing: true };
   }
 
   start(): void {
@@ -60,6 +79,7 @@ export class Sync {
         if (performance.now() >= listAt) {
           await unlessAborted(this.#following.followAll(signal), signal);
           listAt = performance.now() + HOUR;
+          this.#isListed = true;
         }
         if (await this.#round(Math.max(started, clock() - DAY), signal)) wait = 0;
       } catch (error) {
@@ -86,6 +106,7 @@ export class Sync {
     for (const source of due) {
       try {
         await step(this.workspace, this.#following, source, channelIdOf(source), signal);
+        this.#begun.add(source.key);
       } catch (error) {
         signal.throwIfAborted();
         log.warn({ err: error, channel: channelIdOf(source) }, "A channel's history could not be read");

@@ -50,7 +50,7 @@ export function renderModal(item: CardItem, editing: boolean): object {
     callback_id: MODAL,
     private_metadata: item.id,
     title: plainText(item.title.slice(0, 24)),
-    submit: plainText('Approve'),
+    submit: plainText(item.buttons.find(({ verb }) => verb === 'approve')?.label ?? 'Approve'),
     close: plainText('Back'),
     blocks: [...plainSections(item.lines.join('\n')), ...preformatted(shown), ...textBoxes(text ?? '')],
   };

@@ -21,8 +21,8 @@ const Posted = z.object({ ts: z.string().optional() });
 /** The one place that writes messages to Slack. */
 export class Poster {
   readonly #directChannels = new Map<string, string>();
-  /** How many parts of a long message are out, so that a second try sends only the rest. */
-  readonly #partsSent = new Map<string, number>();
+  /** The parts of a long message that are out, so that a second try sends only the rest. */
+  readonly #partsSent = new Map<string, (string | undefined)[]>();
 
   constructor(private readonly api: SlackApi) {}
 
@@ -33,14 +33,13 @@ export class Poster {
       return replaces;
     }
     const channel = to.channel ?? (await this.#directChannel(to.user ?? ''));
-    let ts: string | undefined;
-    for (const [index, post] of posts.entries()) {
-      if (index < (this.#partsSent.get(key) ?? 0)) continue;
-      ts = await this.#post({ ...to, channel }, post, message.kind === 'message');
-      this.#partsSent.set(key, index + 1);
+    const sent = this.#partsSent.get(key) ?? [];
+    for (const post of posts.slice(sent.length)) {
+      sent.push(await this.#post({ ...to, channel }, post, message.kind === 'message'));
+      this.#partsSent.set(key, sent);
     }
     this.#partsSent.delete(key);
-    return { door: 'slack', channel, ts };
+    return { door: 'slack', channel, ts: sent.at(-1), parts: sent.join(' ') };
   }
 
   /** For a post that is not tried again. A `Fault` would say that nothing went out, so a half-sent one is no `Fault`. */

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import type { Child, FC } from 'hono/jsx';
+import type { Child } from 'hono/jsx';
 import { z } from 'zod';
 import { spentToday } from '../../../bot/model/usage.js';
 import type { Mailbox } from '../../../connectors/mail/boxes/mailbox.js';
@@ -15,7 +15,7 @@ import { goTo } from '../../session.js';
 import type { Env, Visit } from '../../site.js';
 import { capitalised, figure } from '../../ui/format.js';
 import { page } from '../../ui/layout.js';
-import { Hidden, Post, Row, Sentence, StatePill } from '../../ui/parts.js';
+import { Hidden, Post, Row, Sentence, StatePill, Tick } from '../../ui/parts.js';
 import { KINDS } from './connect.js';
 
 const Count = z.string().transform((text) => (/^\d+$/.test(text.trim()) ? Number(text) : -1));
@@ -37,13 +37,6 @@ async function boxOf(visit: Visit): Promise<Mailbox> {
   if (!box) throw notFound();
   return box;
 }
-
-const Tick: FC<{ name: string; value: string; on: boolean; label: string }> = ({ name, value, on, label }) => (
-  <label class="tick">
-    <input type="checkbox" name={name} value={value} checked={on} />
-    <bdi>{label}</bdi>
-  </label>
-);
 
 async function settingsForm({ var: { core, site } }: Visit, box: Mailbox, typed: MailboxChange): Promise<Child> {
   const shown = { ...box.preferences, ...typed };

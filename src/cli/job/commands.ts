@@ -1,0 +1,64 @@
+import { type Command, Option } from 'commander';
+import type { JobChange } from '../../jobs/changes.js';
+import type { Settings } from '../settings.js';
+import type { JobOptions } from './manage.js';
+
+const DESCRIPTIONS: Record<JobChange, string> = {
+  pause: 'stop running a job until it is resumed',
+  resume: 'run a paused job again',
+  run: 'have `sayso start` run a job now, and print its report',
+  trial: 'the same, but it acts on nothing, and lists the grants that it would need',
+  delete: 'delete a job, with its grants and its runs',
+};
+
+export function addJobCommands(program: Command, settings: () => Settings): void {
+  const job = program.command('job').description("look after the first admin's digests, watches and reminders");
+  const manage = () => import('./manage.js');
+  const withOptions = (command: Command): Command =>
+    command
+      .option('--schedule <when>', 'such as "every weekday at 8:30", "30 8 * * 1-5" or "tomorrow at 9:00"')
+      .option('--sources <list>', 'with commas between them: mail, an address, "#channel" or everything')
+      .option('--instructions <text>', 'what it is to do, look for or say')
+      .option('--to <place>', 'me, mail, page, "#channel" or a mail address')
+      .addOption(
+        new Option('--kind <kind>', 'with sources a digest, unless you say watch').choices([
+          'digest',
+          'watch',
+          'task',
+          'reminder',
+        ]),
+      )
+      .option('--zone <zone>', 'such as Europe/Berlin')
+      .option('-y, --yes', 'do not ask first');
+
+  job
+    .command('list')
+    .description('list the jobs')
+    .action(async () => (await manage()).listJobs(settings()));
+  withOptions(job.command('add').description('make a job').argument('<name>')).action(
+    async (name: string, options: JobOptions) => (await manage()).saveFromOptions(settings(), { ...options, name }),
+  );
+  withOptions(
+    job
+      .command('edit')
+      .description('change a job')
+      .argument('<job>', 'its name or id')
+      .option('--name <name>', 'a new name'),
+  ).action(async (replaces: string, options: JobOptions) =>
+    (await manage()).saveFromOptions(settings(), { ...options, replaces }),
+  );
+  job
+    .command('show')
+    .description('print a job, its runs and its latest report')
+    .argument('<job>', 'its name or id')
+    .action(async (name: string) => (await manage()).showJob(settings(), name));
+  for (const change of ['run', 'trial', 'pause', 'resume', 'delete'] as const) {
+    job
+      .command(change)
+      .description(DESCRIPTIONS[change])
+      .argument('<job>', 'its name or id')
+      .action(async (name: string) => {
+        if (!(await (await manage()).change(settings(), name, change))) process.exitCode = 1;
+      });
+  }
+}

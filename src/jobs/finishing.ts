@@ -1,0 +1,176 @@
+import type { Core } from '../bot/core.js';
+import type { Outlet } from '../bot/door.js';
+import { callsOf, storeCall } from '../bot/gate/calls.js';
+import { describeHold } from '../bot/gate/card.js';
+import { judgeAndSpend, recordVerdict } from '../bot/gate/judge.js';
+import type { Message } from '../bot/message.js';
+import { saveFlags } from '../bot/run/flags.js';
+import { savedTurn } from '../bot/run/history.js';
+import { ours, type Run } from '../bot/run/run.js';
+import type { Entry } from '../bot/run/turn.js';
+import { packEntries } from '../bot/run/turn.js';
+import { notice } from '../bot/say.js';
+import { privateAddress } from '../bot/tell.js';
+import { admit } from '../guard/content.js';
+import { OURS } from '../guard/label.js';
+import { printMarkdown } from '../guard/outgoing/print.js';
+import type { Db } from '../store/schema.js';
+import { lapseHeld } from './changes.js';
+import { countFailure, DELIVERED_TASK, reportId } from './delivered.js';
+import type { Job } from './job.js';
+import { readOutlet, TO_OWNER } from './places.js';
+import type { JobRun, Result, Tally } from './record.js';
+import { joined, othersPart, ownersPart, reportOf } from './report/messages.js';
+import type { Findings } from './report/write.js';
+
+/** Decides who may be told, and writes the run and its report together, or not at all. */
+export async function finishRun(
+  core: Core,
+  job: Job,
+  run: Run,
+  row: JobRun,
+  outlet: Outlet,
+  findings: Findings,
+): Promise<void> {
+  const isTrial = row.cause === 'trial';
+  const { message, links } = reportOf(core, job, run, row, findings);
+  const written = run.write(printMarkdown(message.text.blocks));
+  const goesOut =
+    outlet.as !== undefined && !findings.isSilent && (await mayDeliver(core, run, outlet.as, message)) && !isTrial;
+  const calls = await callsOf(core.store.db, run.id);
+  const held = calls.filter(({ state }) => state === 'held');
+  const isWithheld = outlet.as !== undefined && !findings.isSilent && !goesOut && !isTrial;
+  if (isWithheld) run.notes.add(`Only you got this. It was not sent to ${outlet.name}, since no grant covers that.`);
+  const own = await ownersPart(core, job, run, held, !goesOut);
+  // A watch that has nothing to say still speaks when it was asked to run, has acted or is blind, but of the same trouble only once.
+  const notes = [...run.notes].join('\n');
+  const hasNews =
+    held.length > 0 ||
+    run.offers.length > 0 ||
+    (notes !== '' && (calls.length > 0 || notes !== (await lastNotes(core, job))));
+  const isSilent = findings.isSilent && !hasNews && row.cause === 'schedule';
+  const home = await readOutlet(core, run.person, TO_OWNER);
+  const to = goesOut || !(outlet.as || isTrial) ? outlet : home;
+  const report = goesOut ? joined(message, othersPart(core, run, held)) : joined(message, own);
+
+  const turn: Entry[] = [
+    { role: 'input', contents: [admit(ours('A job has run, and you have sent this report.'), OURS, core.scrubber)] },
+    { role: 'model', calls: [], contents: [{ ...written, links: links.map((url) => ({ url, from: 'record' })) }] },
+  ];
+  const result: Result = {
+    message: isSilent ? undefined : joined(message, own),
+    scopes: run.reading.scopes,
+    to: to.name,
+    notes,
+    ...(!isTrial && { cursor: findings.cursor, seen: findings.covered.map(({ key, at }) => [key, at] as const) }),
+    turn: packEntries(turn),
+  };
+  const tally: Tally = {
+    read: findings.covered.length,
+    done: calls.filter(({ state }) => state === 'done').length,
+    held: held.length,
+    tokens: run.tokens,
+  };
+  const { thread } = run.conversation;
+  await core.store.transaction(async (tx) => {
+    const values = {
+      state: 'done',
+      delivery: 'waiting',
+      tally: JSON.stringify(tally),
+      result: JSON.stringify(result),
+    } as const;
+    // It may have been deleted meanwhile.
+    if (
+      (await tx.updateTable('job_runs').set(values).where('id', '=', row.id).executeTakeFirst()).numUpdatedRows === 0n
+    )
+      return;
+    await saveRun(core, tx, run, false);
+    if (held.length > 0) await lapseHeld(tx, job.id, run.id);
+    if (!isSilent) await core.outbox.send(tx, { thread, to: to.address }, report, reportId(row.id));
+    if (goesOut && hasNews)
+      await core.outbox.send(
+        tx,
+        { thread, to: home.address },
+        joined(notice(core.scrubber, `“${job.name}” has run, and reports to ${outlet.name}.`), own),
+      );
+    await core.outbox.afterwards(tx, thread, { kind: DELIVERED_TASK, subject: row.id });
+  });
+}
+
+/** A report to anybody else is decided like any other call of the job's, and held without a grant. */
+async function mayDeliver(
+  core: Core,
+  run: Run,
+  { tool, plan }: NonNullable<Outlet['as']>,
+  { text }: Message,
+): Promise<boolean> {
+  const traces = plan.destinations.map(({ kind, id }) => ({ kind, id, from: 'the job' }));
+  const call = { args: {}, plan: { ...plan, traces }, text };
+  const { facts, verdict } = await judgeAndSpend(core, run, tool, call);
+  await recordVerdict(core, run, tool, verdict, call);
+  if (verdict.kind === 'hold')
+    await storeCall(
+      core,
+      run,
+      tool,
+      call,
+      await describeHold(core, run, { title: 'Deliver the report', outgoing: 'report' }, facts, verdict.reason),
+    );
+  return verdict.kind === 'allow' || verdict.kind === 'report';
+}
+
+async function lastNotes({ store }: Core, job: Job): Promise<string | undefined> {
+  const last = store.db
+    .selectFrom('job_runs')
+    .select('result')
+    .where('job', '=', job.id)
+    .where('state', '=', 'done')
+    .orderBy('seq', 'desc')
+    .limit(1);
+  const result: Partial<Result> = JSON.parse((await last.executeTakeFirst())?.result ?? '{}');
+  return result.notes;
+}
+
+/** The owner is told, with all that the run had done or held by then. The cursor stays. */
+export async function failRun(core: Core, job: Job, run: Run, row: JobRun, problem: string): Promise<void> {
+  const calls = await callsOf(core.store.db, run.id);
+  const held = calls.filter(({ state }) => state === 'held');
+  const tally: Tally = {
+    read: 0,
+    done: calls.filter(({ state }) => state === 'done').length,
+    held: held.length,
+    tokens: run.tokens,
+  };
+  const own = await ownersPart(core, job, run, held, false);
+  const home = await privateAddress(core, job.ownerId);
+  await core.store.transaction(async (tx) => {
+    await tx
+      .updateTable('job_runs')
+      .set({ state: 'failed', problem, tally: JSON.stringify(tally) })
+      .where('id', '=', row.id)
+      .execute();
+    await saveRun(core, tx, run, true);
+    const failure = await countFailure(core, tx, job, row, `“${job.name}” could not run. ${problem}`);
+    if (home) await core.outbox.send(tx, { thread: `told:${job.ownerId}`, to: home }, joined(failure, own));
+  });
+}
+
+async function saveRun(core: Core, tx: Db, run: Run, failed: boolean): Promise<void> {
+  const {
+    id,
+    conversation: { thread },
+  } = run;
+  await tx
+    .insertInto('runs')
+    .values({
+      ...savedTurn(run, failed),
+      id,
+      key: `job:${id}`,
+      thread,
+      attempts: 1,
+      removed: 0,
+      created_at: core.clock(),
+    })
+    .execute();
+  await saveFlags(core, tx, run);
+}

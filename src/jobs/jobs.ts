@@ -1,0 +1,29 @@
+import type { Bot } from '../bot/bot.js';
+import type { Connector } from '../bot/connector.js';
+import { DELIVERED_TASK, settleDelivery } from './delivered.js';
+import { jobPhrases } from './phrases.js';
+import { RUN_TASK, runJob } from './running.js';
+import { Scheduler, sweepJobs } from './scheduler.js';
+import { jobTools } from './tools.js';
+
+/** Jobs, as a part of the bot. Only a process that serves runs them. */
+export function jobsConnector(bot: Bot): Connector {
+  const { core } = bot;
+  const scheduler = new Scheduler(core);
+  const stop = new AbortController();
+  const wake = (): void => scheduler.wake();
+  return {
+    tools: jobTools(bot, wake),
+    phrases: jobPhrases(core, wake),
+    tasks: {
+      [RUN_TASK]: (id) => runJob(bot, id, stop.signal),
+      [DELIVERED_TASK]: (id) => settleDelivery(core, id),
+    },
+    sweep: () => sweepJobs(core),
+    listen: async () => scheduler.start(),
+    close() {
+      stop.abort();
+      return scheduler.stop();
+    },
+  };
+}
