@@ -24,6 +24,8 @@ export type Memory = {
   readonly source: Source;
   /** The text that a claim was drawn from. */
   readonly passage: string | null;
+  /** The id by which its connector's tools know the record, where they take one. */
+  readonly recordId?: string;
   readonly uses: number;
   readonly createdAt: number;
   readonly expiresAt: number | null;

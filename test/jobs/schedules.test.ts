@@ -23,15 +23,15 @@ test('one card shows the schedule in words, the next three runs in her zone, the
       'It needs no grant.',
     ].join('\n'),
   );
-  expect((await world.turnTo('2027-01-18T07:29Z')).posts).toEqual([]);
-  expect(reports(await world.turnTo('2027-01-18T07:30Z'))).toEqual([
+  expect((await world.turnTo('2021-01-18T07:29Z')).posts).toEqual([]);
+  expect(reports(await world.turnTo('2021-01-18T07:30Z'))).toEqual([
     expect.stringMatching(/^Morning, Mon 18 Jan\s+Nothing new./),
   ]);
 });
 
 test.each([
-  ['forward', '2027-03-27T12:00Z', '2027-03-28T01:00Z'],
-  ['back', '2027-10-30T12:00Z', '2027-10-31T00:30Z'],
+  ['forward', '2021-03-27T12:00Z', '2021-03-28T01:00Z'],
+  ['back', '2021-10-30T12:00Z', '2021-10-31T00:30Z'],
 ])('when the clocks go %s, a job at 2:30 runs exactly once, even across a restart', async (_, eve, expected) => {
   const { world } = await startJobWorld({ at: Date.parse(eve) });
   await world.addJob({ schedule: '30 2 * * *', kind: 'reminder', instructions: 'Tea', deliverTo: '#news' });
@@ -138,7 +138,7 @@ describe('a reminder', () => {
     const turn = await remind(world, 'remind me in 20 minutes to call Dana');
     expect([turn.card, turn.words]).toEqual([
       undefined,
-      expect.stringContaining('Once, on Fri 15 Jan 2027, 08:20 (Europe/Berlin)'),
+      expect.stringContaining('Once, on Fri 15 Jan 2021, 08:20 (Europe/Berlin)'),
     ]);
     world.model.requests.length = 0;
     expect(reports(await world.nextRun())).toEqual([expect.stringMatching(/^Reminder\s+Call Dana$/)]);
@@ -163,19 +163,19 @@ test('"tomorrow" means the day that the card showed, whenever it is clicked', as
   );
   world.shift += DAY;
   await world.click(ALICE, card, 'Approve');
-  expect(await world.rows('jobs')).toMatchObject([{ next_at: Date.parse('2027-01-16T16:00Z') }]);
+  expect(await world.rows('jobs')).toMatchObject([{ next_at: Date.parse('2021-01-16T16:00Z') }]);
 });
 
 test.each([
-  ['Every weekday at 8:30', 'At 08:30, Monday through Friday', '2027-01-15T07:30Z'],
-  ['daily at 12am', 'At 00:00, every day', '2027-01-15T23:00Z'],
-  ['every Monday and Thursday at 4.15 pm.', 'At 16:15, only on Monday and Thursday', '2027-01-18T15:15Z'],
-  ['saturdays 9', 'At 09:00, only on Saturday', '2027-01-16T08:00Z'],
-  ['every 15 minutes', 'Every 15 minutes', '2027-01-15T07:15Z'],
-  [' 0  9 * * mon ', 'At 09:00, only on Monday', '2027-01-18T08:00Z'],
-  ['in an hour', 'Once, on Fri 15 Jan 2027, 09:00', '2027-01-15T08:00Z'],
-  ['2027-07-05 09:00', 'Once, on Mon 5 Jul 2027, 09:00', '2027-07-05T07:00Z'],
-  ['2027-07-05T09:00:00-04:00', 'Once, on Mon 5 Jul 2027, 15:00', '2027-07-05T13:00Z'],
+  ['Every weekday at 8:30', 'At 08:30, Monday through Friday', '2021-01-15T07:30Z'],
+  ['daily at 12am', 'At 00:00, every day', '2021-01-15T23:00Z'],
+  ['every Monday and Thursday at 4.15 pm.', 'At 16:15, only on Monday and Thursday', '2021-01-18T15:15Z'],
+  ['saturdays 9', 'At 09:00, only on Saturday', '2021-01-16T08:00Z'],
+  ['every 15 minutes', 'Every 15 minutes', '2021-01-15T07:15Z'],
+  [' 0  9 * * mon ', 'At 09:00, only on Monday', '2021-01-18T08:00Z'],
+  ['in an hour', 'Once, on Fri 15 Jan 2021, 09:00', '2021-01-15T08:00Z'],
+  ['2021-07-05 09:00', 'Once, on Mon 5 Jul 2021, 09:00', '2021-07-05T07:00Z'],
+  ['2021-07-05T09:00:00-04:00', 'Once, on Mon 5 Jul 2021, 15:00', '2021-07-05T13:00Z'],
 ])('"%s" is read as: %s', (typed, words, first) => {
   const timing = readSchedule(typed, 'Europe/Berlin', MORNING);
   expect([describeTiming(timing), nextRuns(timing, MORNING, 1)]).toEqual([
@@ -192,7 +192,7 @@ test.each([
   '0 0 31 2 *',
   'every day at 25:00',
   '2020-01-01T09:00',
-  '2027-02-30T09:00',
+  '2021-02-30T09:00',
   '* * * * *',
   'every 7 minutes',
   'today at 7:00',

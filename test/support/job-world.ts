@@ -5,8 +5,8 @@ import { call, obey, textOf } from './model-server.js';
 import { wordsOf } from './slack-limits.js';
 import { startWorld } from './world.js';
 
-/** A Friday, at 08:00 in Berlin. */
-export const MORNING = Date.parse('2027-01-15T07:00Z');
+/** A Friday, at 08:00 in Berlin. It lies in the past, since Dovecot takes no mail from the future. */
+export const MORNING = Date.parse('2021-01-15T07:00Z');
 
 export const isJobCall = ({ messages }) => /numbered records above|Do what the job says/.test(textOf(messages));
 

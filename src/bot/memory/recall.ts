@@ -69,7 +69,7 @@ function asContent(memory: Memory, isDisputed: boolean): Incoming {
   const day = memory.createdAt < DAY ? 'an unknown day' : new Date(memory.createdAt).toISOString().slice(0, 10);
   const where = memory.kind === 'quote' ? `, in ${memory.subject}` : '';
   return {
-    text: memory.text,
+    text: memory.recordId ? `id: ${memory.recordId}\n${memory.text}` : memory.text,
     title: trusted
       ? `${memory.orderFor ? 'a standing order since ' : ''}${day}${isDisputed ? '; disputed by something unverified' : ''}`
       : `unverified ${memory.kind} of ${day}; where a fact differs, the fact holds${where}`,

@@ -2,6 +2,7 @@ import * as prompts from '@clack/prompts';
 import type { MailboxForm } from '../../bot/mail-setup.js';
 import type { Person } from '../../bot/people.js';
 import { domainPart } from '../../connectors/mail/address.js';
+import { NeedsOwner } from '../../connectors/mail/boxes/mailbox.js';
 import { PROVIDER_NAMES, PROVIDERS, providerNamed, providerOfAddress } from '../../connectors/mail/boxes/providers.js';
 import type { MailService } from '../../connectors/mail/mail.js';
 import { Fault } from '../../guard/fault.js';
@@ -10,16 +11,29 @@ import { outcomeOf, textOfFile } from './terminal.js';
 
 /** Asks for what was not given, until the mailbox works or the person gives up. Says whether it was connected. */
 export async function askForMailbox(mail: MailService, owner: Person, given: Partial<MailboxForm>): Promise<boolean> {
-  for (let form = given, isFirst = true; ; isFirst = false) {
+  for (let form = given, keepsGiven = true; ; ) {
     try {
-      form = await fillIn(form, isFirst);
+      form = await fillIn(form, keepsGiven);
       prompts.log.step('Checking, with a real sign-in…');
       prompts.log.success(await outcomeOf(await mail.connect(owner, { address: '', ...form }), prompts.log.info));
       return true;
     } catch (error) {
       if (!(error instanceof Fault) || error instanceof Stopped) throw error;
       prompts.log.error(error.message);
-      if (!(await answerTo(prompts.confirm({ message: 'Try again?' })))) return false;
+      const options = [
+        { value: 'password', label: 'Type the password again' },
+        { value: 'all', label: 'Go through all of it again' },
+        { value: 'no', label: 'Not now' },
+      ];
+      const next = await answerTo(
+        prompts.select({
+          message: 'What next?',
+          options,
+          initialValue: error instanceof NeedsOwner ? 'password' : 'all',
+        }),
+      );
+      if (next === 'no') return false;
+      keepsGiven = next === 'password';
     }
   }
 }
@@ -45,7 +59,7 @@ async function fillIn(before: Partial<MailboxForm>, keepsGiven: boolean): Promis
     form.smtp = await ask(
       'smtp',
       'Its SMTP server, or nothing for a mailbox that must not send',
-      form.imap.replace(/^imap\./, 'smtp.'),
+      form.imap.replace(/^(?:imaps?:\/\/)?(imap\.)?|:\d+$/g, (_, named) => (named ? 'smtp.' : '')),
       false,
     );
     form.user = await ask('user', 'The user name', address);

@@ -1,5 +1,6 @@
 import type { Feed, Remark } from '../../bot/feed.js';
 import type { QuoteSource } from '../../memory/quotes/sources.js';
+import { OWNER_HAS_LEFT } from './boxes/health.js';
 import type { Mailbox } from './boxes/mailbox.js';
 import { checkOf } from './boxes/status.js';
 import { listMails } from './kept/mails.js';
@@ -9,6 +10,7 @@ import { foldersOf } from './sync/folders.js';
 import { countOf, listOf } from './triage/lists.js';
 
 const AT_ONCE = 500;
+const FRESH_MS = 2 * 60_000;
 
 export function mailFeed(office: Office): Feed {
   const { core, mailboxes } = office;
@@ -20,8 +22,11 @@ export function mailFeed(office: Office): Feed {
       const box = await boxOf(source);
       if (!box) return undefined;
       const { state, detail, isUpToDate } = await checkOf(office, box);
-      if ((box.lookedAt ?? 0) < started && !box.readProblem)
+      const isOverdue = (box.lookedAt ?? 0) < Math.max(started, core.clock() - FRESH_MS);
+      if (isOverdue && !box.readProblem && detail !== OWNER_HAS_LEFT) {
+        office.wake(box.id);
         return { sentence: 'Its latest mail has not been read yet.', isPassing: true };
+      }
       const isBeingRead = (await foldersOf(core.store.db, box.id)).some(({ remaining }) => remaining);
       if (isBeingRead && state === 'ok') return { sentence: 'It is still being read.', isPassing: true };
       return isUpToDate && state !== 'warning' ? undefined : { sentence: detail.replaceAll('`', ''), isPassing: false };

@@ -52,12 +52,12 @@ export function quoteRows(db: Db) {
     .selectFrom('quotes')
     .crossJoin('sources')
     .whereRef('sources.seq', '=', 'quotes.source')
-    .select(['quotes.seq', 'ref', 'at', 'author', 'text', 'url', 'name', 'system', 'scope', 'scopes']);
+    .select(['quotes.seq', 'ref', 'at', 'author', 'text', 'url', 'name', 'system', 'copy', 'scope', 'scopes']);
 }
 
 type Row = Awaited<ReturnType<ReturnType<typeof quoteRows>['executeTakeFirstOrThrow']>>;
 
-export function quoteOf({ seq, ref, at, author, text, url, name, system, scope, scopes }: Row): Memory {
+export function quoteOf({ seq, ref, at, author, text, url, name, system, copy, scope, scopes }: Row): Memory {
   return {
     id: `q_${seq}`,
     kind: 'quote',
@@ -70,6 +70,7 @@ export function quoteOf({ seq, ref, at, author, text, url, name, system, scope, 
     personId: null,
     source: { system, ref, url },
     passage: null,
+    ...(scope && { recordId: copy }),
     uses: 0,
     createdAt: Math.floor(at / 1_000),
     expiresAt: null,

@@ -45,6 +45,11 @@ test('new mail is sorted with its reason, and one that needs a reply gets a draf
   world.triageWith('For information: a note');
   expect(await world.receive('The kiln is hot. Nice?')).toMatchObject({ triage: 'information', draft: null });
   expect(world.draftCalls()).toHaveLength(1);
+  world.triageWith('bulk');
+  expect(await world.receive('And the glaze?')).toMatchObject({
+    triage: 'reply',
+    reason: expect.stringContaining('gave no reason'),
+  });
 });
 
 test('a thread is triaged with no tools, no memory and no mail that its sender was not on, and the draft without the rules', async () => {

@@ -64,7 +64,7 @@ export class Connecter {
         ? preferences.stampedBy
           ? 'Members can write to it.'
           : 'It answers nobody until you name, in its settings, the server whose Authentication-Results header I may believe.'
-        : `I read the last ${preferences.days} days of Inbox, Sent and Archive, and mark nothing as read.`;
+        : `While Sayso runs, it reads the last ${preferences.days} days of Inbox, Sent and Archive, and marks nothing as read.`;
     return `${address} is connected. ${what}${servers.smtp ? '' : ' Without an SMTP server, it sends nothing.'}`;
   }
 

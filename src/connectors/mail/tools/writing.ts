@@ -31,7 +31,7 @@ const MAX_RECIPIENTS = 50;
 const Addresses = z.array(z.string().max(320)).max(MAX_RECIPIENTS);
 const Id = z.string().max(100).nullish();
 const Input = z.object({
-  to: Addresses.min(1),
+  to: Addresses.min(1).describe('Mail addresses. Find them with people_find'),
   subject: z.string().max(300).nullish(),
   body: z
     .string()
@@ -41,7 +41,7 @@ const Input = z.object({
     .transform((text) => text || undefined),
   cc: Addresses.nullish(),
   bcc: Addresses.nullish(),
-  from: z.string().max(320).nullish().describe("A mailbox's address, if not the asker's own"),
+  from: z.string().max(320).nullish().describe("A shared mailbox's address. Usually left out"),
   inReplyTo: Id.describe('The id of the mail that it answers'),
   forward: Id.describe('The id of a mail to forward'),
   attachments: z.array(z.string().max(100)).max(20).nullish().describe('Their ids'),
@@ -128,7 +128,9 @@ async function resolve(office: Office, run: Run, args: Args): Promise<Draft> {
   const original = forward ? enclosed.from[0] : undefined;
   const boxes = await mailboxes.readBy(run.person);
   const usual = (parent?.mail ?? original)?.mailbox ?? boxes[0]?.id;
-  const box = boxes.find(({ id, address }) => (args.from?.trim() ? address === addressIn(args.from) : id === usual));
+  const box = boxes.find(({ id, address }) =>
+    args.from?.includes('@') ? address === addressIn(args.from) : id === usual,
+  );
   if (!box) throw new Fault("`from` is none of the asker's mailboxes. Leave it out to use their own.");
   // The model's subject is outgoing text like any other, and a line of it.
   const own = printPlain(checkLines([oneLine(args.subject ?? '')], core.scrubber).blocks);

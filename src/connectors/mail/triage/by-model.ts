@@ -31,7 +31,7 @@ const MAX_REASON = 200;
 const SORT = `Sort the last mail above for its reader. Answer with one line: "needs reply", "for information" or "bulk", then a colon and the reason in a few words.
 "needs reply": a person asks the reader a question, or to do something. "for information": a person tells them something, and expects no answer. "bulk": advertising, newsletters, notifications.`;
 
-const DRAFT = `Write the reply that the reader of the last mail above could send to its sender. Give only the text of the reply, with a greeting, and with no subject and no signature.
+const DRAFT = `Write the reply that the reader of the last mail above could send to its sender, in that reader's voice and not as an assistant. Give only the text of the reply, with a greeting, and with no subject and no signature.
 Keep it short. Promise nothing and invent nothing: where only the reader knows the answer, leave a gap in [square brackets].`;
 
 const ANSWER = new RegExp(String.raw`^\W*(?:\w+:\W*)??${VERDICT_WORDS}\b[\s"*_:.,–—-]*(.*)`, 'is');
@@ -94,6 +94,9 @@ export class Triage {
       );
       const [, ...groups] = ANSWER.exec(answer) ?? [];
       if (groups.length === 0) return this.#remark(id, 'The model gave no verdict.');
+      // A model that cannot say why has mostly guessed, and the headers guess better.
+      if (!groups[3] && triageOf(groups) !== mail.triage)
+        return this.#remark(id, 'The model thought otherwise, and gave no reason.');
       const why = printPlain(checkLines([excerpt(groups[3] ?? '', MAX_REASON)], core.scrubber).blocks);
       const verdict = { triage: triageOf(groups), reason: groups[3] ? `The model: ${why}` : 'The model said so.' };
       await recordTriage(core, core.store.db, box, id, verdict, { personId: owner.id, sentence: 'The model read it.' });
@@ -106,7 +109,13 @@ export class Triage {
       return this.#remark(id, "It has no draft, since the mailbox's tokens for the day were spent.");
     // A run of its own, without the rules: they are private, and the draft is for somebody else to read.
     const text = await ask(ours(`${DRAFT} ${await languageAdvice(await keptText(core.store.db, mail, 1))}`));
-    await saveReplyDraft(this.office, box, mail, to, checkMarkdown(text, [], core.scrubber));
+    await saveReplyDraft(
+      this.office,
+      box,
+      mail,
+      to,
+      checkMarkdown(text.replace(/^"([^"]*)"$/, '$1'), [], core.scrubber),
+    );
     if (mail.replyTo.some(({ address }) => address !== to))
       await this.#remark(id, `It asks for replies at another address. The draft goes to ${to}.`);
   }
