@@ -9,7 +9,7 @@ import { liveLinksOf } from '../test/support/slack-limits.js';
 import { Visitor } from '../test/support/visitor.js';
 import { SAYSO, withBot } from './bots.js';
 import { mailsFrom } from './mail.js';
-import { median, printTable, timed } from './measure.js';
+import { median, printGrowth, timed } from './measure.js';
 
 const SIZES = [5_000, 50_000];
 
@@ -40,8 +40,8 @@ async function measure(size, folder) {
           await sleep(200);
         }
       });
-      const peak = (from, to) =>
-        Math.max(...memory.filter(([done]) => done >= size * from && done < size * to).map(([, used]) => used));
+      const usual = (from, to) =>
+        median(memory.filter(([done]) => done >= size * from && done < size * to).map(([, used]) => used));
       await sleep(3_000);
       const after = await timed(100, () => mention('hello'));
 
@@ -77,8 +77,9 @@ async function measure(size, folder) {
       await store.close();
       return {
         'first sync, mails a second': size / (sync / 1_000),
-        'most memory in its first half (MB)': peak(0, 0.5),
-        'most memory in its second half (MB)': peak(0.5, 1),
+        'memory in its second fifth, median (MB)': usual(0.2, 0.4),
+        'memory in its last fifth, median (MB)': usual(0.8, 1),
+        'most memory (MB)': Math.max(...memory.map(([, used]) => used)),
         'mention to answer during it, median (ms)': median(during),
         'the longest (ms)': Math.max(...during),
         'mention to answer afterwards (ms)': after,
@@ -92,9 +93,9 @@ async function measure(size, folder) {
 }
 
 export async function mailbox(folder) {
-  const [small, large] = [await measure(SIZES[0], folder), await measure(SIZES[1], folder)];
-  printTable(
-    ['measure', ...SIZES.map((size) => `${size.toLocaleString('en')} mails`), 'ratio'],
-    Object.keys(small).map((name) => [name, small[name], large[name], large[name] / small[name]]),
+  printGrowth(
+    SIZES.map((size) => `${size.toLocaleString('en')} mails`),
+    await measure(SIZES[0], folder),
+    await measure(SIZES[1], folder),
   );
 }

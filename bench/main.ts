@@ -1,5 +1,6 @@
 import { cpus } from 'node:os';
 import { besideFloor } from './beside-floor.js';
+import { digest } from './digest.js';
 import { growth } from './growth.js';
 import { importing } from './importing.js';
 import { benchMail } from './mail.js';
@@ -14,6 +15,7 @@ const PARTS = {
   scale,
   import: importing,
   mailbox,
+  digest,
   rules: (half = 'held') => benchRules(half),
 };
 const WITH_FOLDER = { recall, mail: benchMail };

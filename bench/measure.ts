@@ -34,3 +34,11 @@ export function proseMaker(seed, skipped = 0) {
       .join('');
   return (count) => Array.from({ length: count }, word).join(' ');
 }
+
+/** The same measures at two sizes. */
+export function printGrowth(sizes, small, large) {
+  printTable(
+    ['measure', ...sizes, 'ratio'],
+    Object.keys(small).map((name) => [name, small[name], large[name], large[name] / small[name]]),
+  );
+}

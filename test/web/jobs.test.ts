@@ -43,7 +43,9 @@ describe.skipIf(!CHROMIUM && !process.env.CI)('in Chromium', { timeout: 120_000 
     await sees(page, 'needs your sign-off');
 
     await page.goto('/review');
-    expect(await page.locator('.card', { hasText: 'NL20' }).innerText()).toContain('NL91');
+    expect(await page.locator('.card', { hasText: 'NL20' }).innerText()).toMatch(
+      /NL91.*changed banks.*From Northclay Accounts/s,
+    );
     await page.waitForTimeout(800);
     await press(page.locator('.card', { hasText: 'Tuesdays' }), 'Confirm');
     await sees(page, 'is now a fact');

@@ -61,9 +61,6 @@ async function furnish(bot: Bot, home: string): Promise<Person> {
   close();
 
   const viewer = core.directory.viewer(you);
-  const source = { system: 'web', ref: null, url: null };
-  for (const text of FACTS)
-    await keep(core, viewer, { text, scopes: ['workspace'], author: you.name, personId: you.id, source, by: 'person' });
   // With a model, a run that reads these mails would save such claims.
   for (const { text, words } of CLAIMS) {
     const [hit] = await core.search.within({ quotes: true }, words, viewer, 1);
@@ -71,6 +68,10 @@ async function furnish(bot: Bot, home: string): Promise<Person> {
     const from = { system: 'mail', ref: null, url: `${core.pageUrl}/memory/${id}` };
     await keep(core, viewer, { text, scopes, author, passage, personId: you.id, source: from, by: 'marked run' });
   }
+
+  const source = { system: 'web', ref: null, url: null };
+  for (const text of FACTS)
+    await keep(core, viewer, { text, scopes: ['workspace'], author: you.name, personId: you.id, source, by: 'person' });
 
   const proposal = await propose(bot, you, { ...FIRST_DIGEST, sources: ['mail', '#general', '#support'] });
   const { id } = await acceptJob(bot, you, pin(proposal));
