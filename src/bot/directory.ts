@@ -1,5 +1,5 @@
 import type { Destination } from '../guard/destination.js';
-import { isWorkspace, joinScopes, personScope, type Scope } from '../guard/label.js';
+import { isWorkspace, joinScopes, personScope, type Scope, wholePersonScope } from '../guard/label.js';
 import { type Audience, allMayRead } from '../guard/readers.js';
 import type { Log } from '../store/log.js';
 import type { Viewer } from '../store/scopes.js';
@@ -43,7 +43,9 @@ export class Directory {
     // One person can have several accounts, so both sides are compared as people wherever the person is known.
     const lists = await Promise.all(
       narrow.map((scope) =>
-        scope.startsWith('person:') ? [scope] : this.#ask((roster) => roster.holdersOf(scope, lastKnown)),
+        scope.startsWith('person:')
+          ? [wholePersonScope(scope)]
+          : this.#ask((roster) => roster.holdersOf(scope, lastKnown)),
       ),
     );
     const accounts = [...audience.readers.map(({ account }) => account), ...lists.flatMap((list) => list ?? [])];

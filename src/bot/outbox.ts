@@ -46,6 +46,11 @@ export class Outbox {
     return this.queue.enqueue(tx, { ...task, lane: `out:${thread}` });
   }
 
+  /** Why a message did not arrive where it was first sent. */
+  async problemOf(id: string): Promise<string | undefined> {
+    return (await this.#row(id))?.problem ?? undefined;
+  }
+
   /** Where a message has arrived, if it has. */
   async arrivalOf(id: string): Promise<Address | undefined> {
     return JSON.parse((await this.#row(id))?.delivered_to ?? 'null') ?? undefined;
@@ -93,6 +98,11 @@ export class Outbox {
           throw error;
         }
         cause = error instanceof Fault ? ` ${error.message}` : '';
+        await this.db
+          .updateTable('outbox')
+          .set({ problem: cause.trim() || 'It did not answer for two hours.' })
+          .where('id', '=', id)
+          .execute();
         this.log.error({ err: error, outbox: id }, 'A message could not be delivered');
       }
     }

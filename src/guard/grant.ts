@@ -1,6 +1,6 @@
 import { type Destination, destinationKey } from './destination.js';
 import type { Scope } from './label.js';
-import { sourceScope } from './label.js';
+import { sourceScope, wholePersonScope } from './label.js';
 import type { Plan } from './plan.js';
 import type { Asker } from './reading.js';
 
@@ -33,6 +33,11 @@ export function isGrantable(plan: Plan): boolean {
   return plan.destinations.length > 0 && !plan.neverGranted;
 }
 
+/** No grant carries all that is private to a person: their messages to Sayso, and their memories. */
+export function mayBeGranted(scope: Scope): boolean {
+  return !scope.startsWith('person:') || scope !== wholePersonScope(scope);
+}
+
 /** Whether a grant is in force for this run at all. A flag suspends a person's grants, but does not stop a job. */
 export function isLive(grant: Grant, { asker, job, flagged, now }: Holder): boolean {
   if (grant.holderId !== asker.id || now >= grant.expiresAt) return false;
@@ -47,7 +52,7 @@ export function covers(grant: Grant, tool: string, plan: Plan, unreadable: reado
     grant.tool === tool &&
     grant.usesLeftToday > 0 &&
     samePins(grant.pins, plan.destinations) &&
-    unreadable.every((scope) => grant.job?.sources.includes(sourceScope(scope)) === true)
+    unreadable.every((scope) => mayBeGranted(scope) && grant.job?.sources.includes(sourceScope(scope)) === true)
   );
 }
 

@@ -20,8 +20,6 @@ export type ModelLabel = Provenance & {
   readonly marked: boolean;
   /** The scopes that came from anything but the asker's own words. */
   readonly carried: readonly Scope[];
-  /** Nobody was present, so `carried` leaves out nothing that the asker typed. */
-  readonly unattended?: boolean;
 };
 
 /**
@@ -56,4 +54,13 @@ export function joinScopes(...lists: readonly (readonly Scope[])[]): Scope[] {
 /** The whole source that a scope belongs to: the mailbox, for one of its mails. */
 export function sourceScope(scope: Scope): Scope {
   return scope.startsWith('mail:') ? `mail:${scope.split(':')[1]}` : scope;
+}
+
+/** One thing of a person's, such as an import or a job's instructions. It has the same reader, and a grant can name it alone. */
+export function partScope(personId: string, part: string): Scope {
+  return `person:${personId}:${part}`;
+}
+
+export function wholePersonScope(scope: Scope): Scope {
+  return personScope(scope.split(':')[1] ?? '');
 }

@@ -56,14 +56,9 @@ export function readingOf(asker: Asker, contents: readonly Content[]): Reading {
   };
 }
 
-/**
- * The model's earlier words to the same asker bring back what that run read, but not the asker's own words. A job's
- * instructions count as those, since its owner has approved them for its destinations.
- */
+/** The model's earlier words to the same asker bring back what that run read, but not the asker's own words. */
 function carriedBy(label: Label, asker: Asker): readonly Scope[] {
-  if (label.origin === 'job' && label.author.personId === asker.id) return [];
-  const toSameAsker =
-    label.origin === 'model' && (asker.present || label.unattended) && label.author.personId === asker.id;
+  const toSameAsker = label.origin === 'model' && asker.present && label.author.personId === asker.id;
   return toSameAsker ? label.carried : label.scopes;
 }
 
@@ -76,7 +71,6 @@ export function inherit(reading: Reading): ModelLabel {
     scopes: reading.scopes.length > 0 ? reading.scopes : ['anyone'],
     marked: reading.marked,
     carried: reading.carried,
-    ...(!reading.asker.present && { unattended: true }),
   };
 }
 

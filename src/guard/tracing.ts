@@ -23,7 +23,7 @@ export function names(text: string, destination: Destination): boolean {
   }
 }
 
-function hasWord(text: string, word: string): boolean {
+export function hasWord(text: string, word: string): boolean {
   const literal = word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
   return word !== '' && new RegExp(`(?<!${WORD})${literal}(?!${WORD})`, 'iu').test(text);
 }

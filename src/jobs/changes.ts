@@ -1,5 +1,6 @@
 import type { Core } from '../bot/core.js';
 import { grantsOf } from '../bot/gate/grants.js';
+import { Fault } from '../guard/fault.js';
 import type { Grant } from '../guard/grant.js';
 import type { Db } from '../store/schema.js';
 import type { Job } from './job.js';
@@ -19,6 +20,8 @@ export const CHANGE_WORDS: Record<JobChange, string> = {
 /** The caller has made sure that it is the owner's wish. Gives a sentence for them. */
 export async function changeJob(core: Core, job: Job, change: JobChange): Promise<string> {
   const [nextAt] = nextRuns(job, core.clock(), 1);
+  if (change === 'resume' && !nextAt && !job.nextAt)
+    throw new Fault('Its time has passed. Edit it to give it a new one.');
   await core.store.transaction(async (tx) => {
     const row = tx.updateTable('jobs').where('id', '=', job.id);
     if (change === 'pause') await row.set({ paused: 'You said so.', asked: null }).execute();
@@ -45,7 +48,7 @@ export async function changeJob(core: Core, job: Job, change: JobChange): Promis
 }
 
 export async function deleteJob(core: Core, tx: Db, job: Job): Promise<void> {
-  await endGrants(core, tx, job, () => false);
+  await endGrants(core, tx, job);
   await tx.deleteFrom('job_seen').where('job', '=', job.id).execute();
   await tx.deleteFrom('job_runs').where('job', '=', job.id).execute();
   await tx.deleteFrom('jobs').where('id', '=', job.id).execute();
@@ -56,9 +59,10 @@ export async function grantsOfJob(core: Core, job: Job, db = core.store.db): Pro
 }
 
 /** What it has asked for, and not been given, ends too. */
-export async function endGrants(core: Core, tx: Db, job: Job, keeps: (grant: Grant) => boolean): Promise<void> {
+export async function endGrants(core: Core, tx: Db, job: Job): Promise<void> {
   for (const grant of await grantsOfJob(core, job, tx))
-    if (!keeps(grant)) await tx.deleteFrom('grants').where('id', '=', grant.id).execute();
+    await tx.deleteFrom('grants').where('id', '=', grant.id).execute();
+  await tx.deleteFrom('grants').where('expires_at', '<=', core.clock()).execute();
   await lapseHeld(tx, job.id);
 }
 

@@ -1,14 +1,17 @@
 import type { Core } from '../bot/core.js';
 import type { Address } from '../bot/door.js';
 import type { Message } from '../bot/message.js';
+import type { Route } from '../bot/outbox.js';
 import { notice } from '../bot/say.js';
 import { privateAddress } from '../bot/tell.js';
+import { HOUR } from '../store/clock.js';
 import { newId } from '../store/ids.js';
 import type { Db } from '../store/schema.js';
 import type { Job } from './job.js';
 import { getJob, jobUrl } from './job.js';
 import { SEEN_FOR } from './news/gather.js';
 import type { JobRun, Result } from './record.js';
+import { nextRuns } from './schedule.js';
 
 export const DELIVERED_TASK = 'job-delivered';
 
@@ -32,27 +35,24 @@ export async function settleDelivery(core: Core, id: string): Promise<void> {
   if (!row?.result || !job) return;
   const { cursor, seen = [], turn, ...kept }: Result = JSON.parse(row.result);
   const arrival = await core.outbox.arrivalOf(reportId(id));
-  const delivery = arrival ? 'delivered' : kept.message ? 'failed' : 'none';
-  const home = await privateAddress(core, job.ownerId);
+  const delivery = arrival && !kept.isWithheld ? 'delivered' : kept.message ? 'failed' : 'none';
+  const problem = kept.isWithheld ? 'No grant covers it.' : await core.outbox.problemOf(reportId(id));
+  const to = delivery === 'delivered' && arrival?.door === 'web' ? 'a chat on the page' : kept.to;
+  const route = await routeToOwner(core, job);
 
   await core.store.transaction(async (tx) => {
     await tx
       .updateTable('job_runs')
-      .set({ delivery, result: JSON.stringify(kept) })
+      .set({ delivery, problem, result: JSON.stringify({ ...kept, to }) })
       .where('id', '=', id)
       .execute();
+    if (arrival) await leaveTurn(core, tx, id, arrival, turn);
     if (delivery === 'failed') {
-      const failure = await countFailure(
-        core,
-        tx,
-        job,
-        row,
-        `The report of “${job.name}” could not be delivered to ${kept.to}. You can read it on the Jobs page.`,
-      );
-      if (home) await core.outbox.send(tx, { thread: `told:${job.ownerId}`, to: home }, failure);
+      const sentence = `The report of “${job.name}” could not be delivered to ${to}. ${problem ?? ''} You can read it on the Jobs page.`;
+      const failure = await countFailure(core, tx, job, row, sentence);
+      if (route) await core.outbox.send(tx, route, failure);
       return;
     }
-    if (arrival) await leaveTurn(core, tx, id, arrival, turn);
     if (row.cause === 'trial') return;
     for (let start = 0; start < seen.length; start += AT_ONCE) {
       const rows = seen.slice(start, start + AT_ONCE).map(([key, at]) => ({ job: job.id, key, at }));
@@ -83,6 +83,12 @@ async function leaveTurn(core: Core, tx: Db, runId: string, arrival: Address, en
       .execute();
 }
 
+/** The page takes what Slack will not. */
+export async function routeToOwner(core: Core, { ownerId }: Job): Promise<Route | undefined> {
+  const to = await privateAddress(core, ownerId);
+  return to && { thread: `told:${ownerId}`, to, otherwise: await core.doors.get('web')?.reach?.(ownerId) };
+}
+
 /** Gives what to tell the owner. */
 export async function countFailure(
   core: Core,
@@ -101,6 +107,13 @@ export async function countFailure(
           .executeTakeFirst();
   const isOver = (counted?.failures ?? 0) >= MAX_FAILURES;
   if (isOver) await row.set({ paused: `It failed ${MAX_FAILURES} times in a row.` }).execute();
+  // A job that runs often must not use up its tries in one short outage.
+  const notBefore = core.clock() + (counted?.failures ?? 0) ** 2 * HOUR;
+  if (cause === 'schedule')
+    await row
+      .where('next_at', '<', notBefore)
+      .set({ next_at: nextRuns(job, notBefore - 1, 1)[0] ?? null })
+      .execute();
   const next = isOver ? ` That makes ${MAX_FAILURES} failures in a row, so I have paused it.` : '';
   const kept = job.sources.length > 0 ? ' Nothing is skipped: its next report starts where the last one ended.' : '';
   return notice(core.scrubber, [

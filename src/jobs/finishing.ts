@@ -1,25 +1,18 @@
 import type { Core } from '../bot/core.js';
 import type { Outlet } from '../bot/door.js';
-import { callsOf, storeCall } from '../bot/gate/calls.js';
-import { describeHold } from '../bot/gate/card.js';
-import { judgeAndSpend, recordVerdict } from '../bot/gate/judge.js';
-import type { Message } from '../bot/message.js';
+import { callsOf } from '../bot/gate/calls.js';
 import { saveFlags } from '../bot/run/flags.js';
 import { savedTurn } from '../bot/run/history.js';
-import { ours, type Run } from '../bot/run/run.js';
-import type { Entry } from '../bot/run/turn.js';
-import { packEntries } from '../bot/run/turn.js';
+import type { Run } from '../bot/run/run.js';
 import { notice } from '../bot/say.js';
-import { privateAddress } from '../bot/tell.js';
-import { admit } from '../guard/content.js';
-import { OURS } from '../guard/label.js';
 import { printMarkdown } from '../guard/outgoing/print.js';
 import type { Db } from '../store/schema.js';
 import { lapseHeld } from './changes.js';
-import { countFailure, DELIVERED_TASK, reportId } from './delivered.js';
+import { countFailure, DELIVERED_TASK, reportId, routeToOwner } from './delivered.js';
 import type { Job } from './job.js';
 import { readOutlet, TO_OWNER } from './places.js';
 import type { JobRun, Result, Tally } from './record.js';
+import { asTurn, versionFor } from './report/audience.js';
 import { joined, othersPart, ownersPart, reportOf } from './report/messages.js';
 import type { Findings } from './report/write.js';
 
@@ -34,14 +27,22 @@ export async function finishRun(
 ): Promise<void> {
   const isTrial = row.cause === 'trial';
   const { message, links } = reportOf(core, job, run, row, findings);
-  const written = run.write(printMarkdown(message.text.blocks));
-  const goesOut =
-    outlet.as !== undefined && !findings.isSilent && (await mayDeliver(core, run, outlet.as, message)) && !isTrial;
+  run.write(printMarkdown(message.text.blocks));
+  const granted =
+    outlet.as && !findings.isSilent
+      ? await versionFor(core, job, run, row, outlet.as, findings, { message, links })
+      : undefined;
+  const goesOut = granted !== undefined && !isTrial;
   const calls = await callsOf(core.store.db, run.id);
   const held = calls.filter(({ state }) => state === 'held');
   const isWithheld = outlet.as !== undefined && !findings.isSilent && !goesOut && !isTrial;
-  if (isWithheld) run.notes.add(`Only you got this. It was not sent to ${outlet.name}, since no grant covers that.`);
-  const own = await ownersPart(core, job, run, held, !goesOut);
+  if (isWithheld)
+    run.notes.add(
+      `Only you got this. It was not sent to ${outlet.name}, since no grant covers that, or it is used up for today.`,
+    );
+  if (goesOut && granted.run !== run)
+    run.notes.add(`The model read something that may not go to ${outlet.name}, so that got a plain list.`);
+  const own = await ownersPart(core, job, run, held, !goesOut, findings.covered.length);
   // A watch that has nothing to say still speaks when it was asked to run, has acted or is blind, but of the same trouble only once.
   const notes = [...run.notes].join('\n');
   const hasNews =
@@ -50,20 +51,21 @@ export async function finishRun(
     (notes !== '' && (calls.length > 0 || notes !== (await lastNotes(core, job))));
   const isSilent = findings.isSilent && !hasNews && row.cause === 'schedule';
   const home = await readOutlet(core, run.person, TO_OWNER);
+  const page = (await routeToOwner(core, job))?.otherwise;
   const to = goesOut || !(outlet.as || isTrial) ? outlet : home;
-  const report = goesOut ? joined(message, othersPart(core, run, held)) : joined(message, own);
+  const report = goesOut ? joined(granted.message, othersPart(core, run, held)) : joined(message, own);
 
-  const turn: Entry[] = [
-    { role: 'input', contents: [admit(ours('A job has run, and you have sent this report.'), OURS, core.scrubber)] },
-    { role: 'model', calls: [], contents: [{ ...written, links: links.map((url) => ({ url, from: 'record' })) }] },
-  ];
   const result: Result = {
     message: isSilent ? undefined : joined(message, own),
     scopes: run.reading.scopes,
-    to: to.name,
+    to: isWithheld ? outlet.name : to.name,
+    isWithheld,
+    quotes: findings.covered.map(({ seq }) => seq),
     notes,
     ...(!isTrial && { cursor: findings.cursor, seen: findings.covered.map(({ key, at }) => [key, at] as const) }),
-    turn: packEntries(turn),
+    turn: goesOut
+      ? asTurn(core, job, granted, outlet.as?.plan.destinations[0]?.scope)
+      : asTurn(core, job, { run, message, links }),
   };
   const tally: Tally = {
     read: findings.covered.length,
@@ -86,37 +88,21 @@ export async function finishRun(
       return;
     await saveRun(core, tx, run, false);
     if (held.length > 0) await lapseHeld(tx, job.id, run.id);
-    if (!isSilent) await core.outbox.send(tx, { thread, to: to.address }, report, reportId(row.id));
+    if (!isSilent)
+      await core.outbox.send(
+        tx,
+        { thread, to: to.address, otherwise: to.typed === TO_OWNER ? page : undefined },
+        report,
+        reportId(row.id),
+      );
     if (goesOut && hasNews)
       await core.outbox.send(
         tx,
-        { thread, to: home.address },
+        { thread, to: home.address, otherwise: page },
         joined(notice(core.scrubber, `“${job.name}” has run, and reports to ${outlet.name}.`), own),
       );
     await core.outbox.afterwards(tx, thread, { kind: DELIVERED_TASK, subject: row.id });
   });
-}
-
-/** A report to anybody else is decided like any other call of the job's, and held without a grant. */
-async function mayDeliver(
-  core: Core,
-  run: Run,
-  { tool, plan }: NonNullable<Outlet['as']>,
-  { text }: Message,
-): Promise<boolean> {
-  const traces = plan.destinations.map(({ kind, id }) => ({ kind, id, from: 'the job' }));
-  const call = { args: {}, plan: { ...plan, traces }, text };
-  const { facts, verdict } = await judgeAndSpend(core, run, tool, call);
-  await recordVerdict(core, run, tool, verdict, call);
-  if (verdict.kind === 'hold')
-    await storeCall(
-      core,
-      run,
-      tool,
-      call,
-      await describeHold(core, run, { title: 'Deliver the report', outgoing: 'report' }, facts, verdict.reason),
-    );
-  return verdict.kind === 'allow' || verdict.kind === 'report';
 }
 
 async function lastNotes({ store }: Core, job: Job): Promise<string | undefined> {
@@ -142,7 +128,7 @@ export async function failRun(core: Core, job: Job, run: Run, row: JobRun, probl
     tokens: run.tokens,
   };
   const own = await ownersPart(core, job, run, held, false);
-  const home = await privateAddress(core, job.ownerId);
+  const route = await routeToOwner(core, job);
   await core.store.transaction(async (tx) => {
     await tx
       .updateTable('job_runs')
@@ -151,7 +137,7 @@ export async function failRun(core: Core, job: Job, run: Run, row: JobRun, probl
       .execute();
     await saveRun(core, tx, run, true);
     const failure = await countFailure(core, tx, job, row, `“${job.name}” could not run. ${problem}`);
-    if (home) await core.outbox.send(tx, { thread: `told:${job.ownerId}`, to: home }, joined(failure, own));
+    if (route) await core.outbox.send(tx, route, joined(failure, own));
   });
 }
 

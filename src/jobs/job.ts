@@ -5,6 +5,8 @@ import type { Outlet } from '../bot/door.js';
 import type { Person } from '../bot/people.js';
 import { Fault } from '../guard/fault.js';
 import type { JobVersion } from '../guard/grant.js';
+import type { Scope } from '../guard/label.js';
+import { partScope } from '../guard/label.js';
 import { wordsOf } from '../memory/terms.js';
 import type { JobsTable } from '../store/job-schema.js';
 import type { Db } from '../store/schema.js';
@@ -31,10 +33,11 @@ export type Job = Timing & {
   readonly asked?: 'run' | 'trial';
   readonly cursor: Readonly<Record<number, number>>;
   readonly since: number;
+  readonly failures: number;
 };
 
 export function jobOf(row: Selectable<JobsTable>): Job {
-  const { id, name, kind, instructions, schedule, zone, since } = row;
+  const { id, name, kind, instructions, schedule, zone, since, failures } = row;
   return {
     id,
     name,
@@ -43,6 +46,7 @@ export function jobOf(row: Selectable<JobsTable>): Job {
     schedule,
     zone,
     since,
+    failures,
     ownerId: row.person_id,
     sources: JSON.parse(row.sources),
     outlet: JSON.parse(row.outlet),
@@ -67,7 +71,10 @@ export async function jobsOf(db: Db, person: Person): Promise<Job[]> {
 
 /** Takes its id or its name. */
 export async function jobNamed(db: Db, person: Person, typed: string): Promise<Job> {
-  const job = (await jobsOf(db, person)).find(({ id, name }) => id === typed.trim() || sameName(name, typed));
+  const [job, other] = (await jobsOf(db, person)).filter(
+    ({ id, name }) => id === typed.trim() || sameName(name, typed),
+  );
+  if (other) throw new Fault('Several of your jobs have that name. Give its id, which the list of jobs shows.');
   if (!job) throw new Fault('You have no job of that name. Say "jobs", or run `sayso job list`, to see them.');
   return job;
 }
@@ -97,4 +104,12 @@ export function stateOf({ paused, nextAt, zone }: Job): string {
 export function summaryOf(job: Job): string {
   const sources = job.sources.length > 0 ? ` of ${job.sources.map(({ name }) => name).join(', ')}` : '';
   return `“${job.name}”, a ${job.kind}${sources}, to ${job.outlet.name}. ${describeTiming(job)}. ${stateOf(job)}`;
+}
+
+export function instructionsScope({ id, ownerId }: Pick<Job, 'id' | 'ownerId'>): Scope {
+  return partScope(ownerId, id);
+}
+
+export function deliveryGrantId(jobId: string): string {
+  return `g_${jobId}`;
 }

@@ -14,7 +14,7 @@ export function jobsConnector(bot: Bot): Connector {
   const wake = (): void => scheduler.wake();
   return {
     tools: jobTools(bot, wake),
-    phrases: jobPhrases(core, wake),
+    phrases: jobPhrases(bot, wake),
     tasks: {
       [RUN_TASK]: (id) => runJob(bot, id, stop.signal),
       [DELIVERED_TASK]: (id) => settleDelivery(core, id),

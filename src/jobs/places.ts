@@ -3,8 +3,11 @@ import type { Outlet } from '../bot/door.js';
 import type { Person } from '../bot/people.js';
 import { privateAddress } from '../bot/tell.js';
 import { Fault } from '../guard/fault.js';
+import { mayBeGranted } from '../guard/grant.js';
+import type { Scope } from '../guard/label.js';
+import { partScope } from '../guard/label.js';
 import type { QuoteSource } from '../memory/quotes/sources.js';
-import { readableScopes } from '../store/scopes.js';
+import { readableScopes, unpackScopes } from '../store/scopes.js';
 import type { JobSource } from './job.js';
 import { EVERYTHING } from './job.js';
 
@@ -23,14 +26,17 @@ export async function sourcesFor(core: Core, person: Person): Promise<QuoteSourc
 export async function readSources(core: Core, person: Person, typed: readonly string[]): Promise<JobSource[]> {
   const all = await sourcesFor(core, person);
   const chosen = new Map<string, JobSource>();
-  for (const text of typed.map((one) => one.trim()).filter(Boolean)) {
+  for (const [index, text] of typed
+    .map((one) => one.trim())
+    .filter(Boolean)
+    .entries()) {
     if (ALL.test(text.toLowerCase())) return [{ key: EVERYTHING, name: 'every mailbox and channel that you may read' }];
     const found = await sourcesMeant(core, person, all, text);
     if (found.length === 0) {
       throw new Fault(
         ALL_MAIL.test(text.toLowerCase())
           ? 'No mailbox of yours is connected. Connect one on the Mail page first.'
-          : 'One of the sources is not known. Give "mail", a mailbox\'s address, "everything", or a #channel that both you and I are in.',
+          : `Source ${index + 1} of ${typed.length} is not known. Give "mail", a mailbox's address, "everything", or a #channel that both you and I are in.`,
       );
     }
     for (const { key, name } of found) chosen.set(key, { key, name });
@@ -108,4 +114,11 @@ export async function readOutlet(core: Core, person: Person, text: string): Prom
     if (outlet) return outlet;
   }
   throw new Fault('That is no place to report to. Give "me", "mail", "page", a #channel or a mail address.');
+}
+
+/** The label of what a job reads in a source. A private import has one of its own, so that a grant for it opens nothing else. */
+export function scopesOf({ seq, scopes }: QuoteSource): Scope[] {
+  return unpackScopes(scopes).map((scope) =>
+    mayBeGranted(scope) ? scope : partScope(scope.slice('person:'.length), String(seq)),
+  );
 }

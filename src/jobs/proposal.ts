@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Bot } from '../bot/bot.js';
 import type { Core } from '../bot/core.js';
 import type { Outlet } from '../bot/door.js';
-import { jobGrantTerms } from '../bot/gate/grants.js';
+import { describeGrant, GRANT_USES_A_DAY, jobGrantTerms } from '../bot/gate/grants.js';
 import type { Person } from '../bot/people.js';
 import { isMember } from '../bot/people.js';
 import { Fault } from '../guard/fault.js';
@@ -10,11 +10,13 @@ import { stripInvisible } from '../guard/invisible.js';
 import type { Scope } from '../guard/label.js';
 import { joinScopes } from '../guard/label.js';
 import { wordsOf } from '../memory/terms.js';
+import { DAY } from '../store/clock.js';
 import { newId } from '../store/ids.js';
-import { unpackScopes } from '../store/scopes.js';
+import { grantsOfJob } from './changes.js';
 import type { Job } from './job.js';
-import { EVERYTHING, jobNamed, jobsOf, sameName, versionOf } from './job.js';
-import { readOutlet, readSources, sourcesNow } from './places.js';
+import { deliveryGrantId, EVERYTHING, instructionsScope, jobNamed, jobsOf, sameName, versionOf } from './job.js';
+import { watchedWords } from './news/words.js';
+import { readOutlet, readSources, scopesOf, sourcesNow } from './places.js';
 import { describeTiming, isOnce, localTime, nextRuns, readSchedule, readZone } from './schedule.js';
 
 const MAX_JOBS = 50;
@@ -47,11 +49,12 @@ export type JobForm = z.infer<typeof JobForm>;
 
 /** A job that has been checked, and waits for its owner's yes. `lines` say all of it but its instructions. */
 export type Proposal = {
-  readonly job: Omit<Job, 'cursor' | 'since'>;
+  readonly job: Omit<Job, 'cursor' | 'since' | 'failures'>;
   readonly before?: Job;
   readonly outlet: Outlet;
   /** What its delivery's grant lets it carry. */
   readonly carried: readonly Scope[];
+  readonly keepsGrants: boolean;
   readonly lines: readonly string[];
 };
 
@@ -97,16 +100,27 @@ export async function propose(
   const outlet = await readOutlet(core, person, form.deliverTo ?? before?.outlet.typed ?? '');
   if (outlet.as && sources.some(({ key }) => key === EVERYTHING))
     throw new Fault('A report that others can read must name its sources, so that its grant can.');
+  const id = before?.id ?? newId('j');
+  const read = (await sourcesNow(core, person, sources)).sources.map(scopesOf);
   const scopes = joinScopes(
-    ...(await sourcesNow(core, person, sources)).sources.map((source) => unpackScopes(source.scopes)),
+    ...read,
+    instructions && kind !== 'reminder' ? [instructionsScope({ id, ownerId: person.id })] : [],
   );
   const places = outlet.as ? [...outlet.as.plan.destinations, outlet.as.plan.copyAt ?? []].flat() : [];
   const carried = joinScopes(...(await Promise.all(places.map((place) => core.directory.unreadableAt(place, scopes)))));
 
-  const runs = nextRuns(timing, core.clock(), 3);
+  const times = nextRuns(timing, core.clock(), GRANT_USES_A_DAY + 1);
+  if (outlet.as && kind !== 'watch' && (times[GRANT_USES_A_DAY] ?? Infinity) - (times[0] ?? 0) < DAY)
+    throw new Fault(
+      `A job reports to others at most ${GRANT_USES_A_DAY} times a day. Give a schedule such as "every 2 hours", or make it a watch.`,
+    );
+  const wanted = kind === 'watch' && !engine.hasModel ? watchedWords(instructions) : undefined;
+  if (wanted?.length === 0)
+    throw new Fault('Without a model a watch matches by words, so name what to look for, such as "contract signed".');
+  const runs = times.slice(0, 3);
   const job = {
     ...timing,
-    id: before?.id ?? newId('j'),
+    id,
     ownerId: person.id,
     name,
     kind,
@@ -115,7 +129,16 @@ export async function propose(
     outlet: { typed: outlet.typed, name: outlet.name },
     nextAt: runs[0],
   };
-  const losesGrants = before && versionOf(before).hash !== versionOf(job).hash;
+  const losesGrants =
+    before && (versionOf(before).hash !== versionOf(job).hash || before.outlet.typed !== outlet.typed);
+  const granted =
+    before && !losesGrants ? (await grantsOfJob(core, before)).filter((grant) => grant.id !== deliveryGrantId(id)) : [];
+  const staying = await Promise.all(
+    granted.map(
+      async (grant) =>
+        `This grant stays: ${describeGrant(core, grant)}, ${await jobGrantTerms(core, grant.job?.sources ?? [])}`,
+    ),
+  );
   const lines = [
     `${before ? `“${before.name}” becomes ` : ''}“${name}”${before ? ',' : ' is'} ${KIND_WORDS[kind]}.`,
     `When: ${describeTiming(timing)}.`,
@@ -125,10 +148,12 @@ export async function propose(
     ...(outlet.as?.plan.remarks ?? []),
     outlet.as
       ? `It gets one grant: to write to ${outlet.name}, ${await jobGrantTerms(core, carried)}`
-      : 'It needs no grant. Anything else that it tries to do waits for you in its report.',
+      : 'It needs no grant to report. Whatever else it tries to do, and has no grant for, waits for you in its report.',
+    ...staying,
+    ...(wanted ? [`No model is set, so it looks for most of these words: ${wanted.join(', ')}.`] : []),
     ...(losesGrants ? ['The grants that it has now end.'] : []),
   ];
-  return { job, before, outlet, carried, lines };
+  return { job, before, outlet, carried, keepsGrants: !losesGrants, lines };
 }
 
 function checkWords({ scrubber }: Core, kind: Job['kind'], name: string, instructions: string): void {

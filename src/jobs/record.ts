@@ -1,9 +1,15 @@
 import type { Selectable } from 'kysely';
+import { sql } from 'kysely';
 import type { Core } from '../bot/core.js';
 import type { Message } from '../bot/message.js';
 import type { Person } from '../bot/people.js';
 import type { Scope } from '../guard/label.js';
+import type { Slice } from '../memory/listings.js';
+import type { Memory } from '../memory/memory.js';
+import { quoteOf, quoteRows } from '../memory/quotes/quote.js';
 import type { JobRunsTable } from '../store/job-schema.js';
+import { readableScopes } from '../store/scopes.js';
+import { among } from '../store/text-index.js';
 import type { Job } from './job.js';
 
 export type JobRun = Selectable<JobRunsTable>;
@@ -21,6 +27,10 @@ export type Result = {
   readonly cursor?: Job['cursor'];
   /** The keys and times of what it covers. */
   readonly seen?: readonly (readonly [string, number])[];
+  /** The `seq` of each of those quotes. */
+  readonly quotes?: readonly number[];
+  /** Its destination may not have it, so only its owner does. */
+  readonly isWithheld?: boolean;
   /** The report as a turn, for a reply to go on from. */
   readonly turn?: string;
 };
@@ -57,4 +67,31 @@ export function describeDelivery({ state, delivery, to }: RunSummary): string {
     delivered: `Delivered to ${to}`,
     failed: `Not delivered to ${to}`,
   }[delivery];
+}
+
+/** The quotes that a run of a person's own job covered, as far as they may still read them. */
+export async function coveredBy(
+  core: Core,
+  person: Person,
+  job: Job,
+  runId: string,
+  { offset, limit }: Slice,
+): Promise<{ total: number; quotes: Memory[] }> {
+  const { db, dialect } = core.store;
+  const row = await db
+    .selectFrom('job_runs')
+    .select('result')
+    .where('job', '=', job.id)
+    .where('id', '=', runId)
+    .executeTakeFirst();
+  const { quotes: seqs = [] }: Partial<Result> = JSON.parse(row?.result ?? '{}');
+  const some = among(sql`quotes.seq`, seqs.slice(offset, offset + limit), dialect);
+  const rows = await quoteRows(db)
+    .where(some)
+    .where('forgotten_at', 'is', null)
+    .orderBy('quotes.source')
+    .orderBy('at')
+    .execute();
+  const readable = new Set(await readableScopes(rows, core.directory.viewer(person)));
+  return { total: seqs.length, quotes: rows.filter(({ scopes }) => readable.has(scopes)).map(quoteOf) };
 }

@@ -29,6 +29,7 @@ export async function runJob(bot: Bot, id: string, signal: AbortSignal): Promise
     return void (await running.set({ state: 'failed', problem: 'Its owner has been deactivated.' }).execute());
 
   const run = unattendedRun(owner, core.scrubber, id, `job:${job.id}`);
+  run.zone = job.zone;
   run.job = { ...versionOf(job), name: job.name, isTrial: row.cause === 'trial' };
   try {
     if (row.attempts > MAX_ATTEMPTS)

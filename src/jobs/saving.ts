@@ -4,10 +4,9 @@ import type { Core } from '../bot/core.js';
 import { makeGrant } from '../bot/gate/grants.js';
 import type { Person } from '../bot/people.js';
 import { Fault } from '../guard/fault.js';
-import type { Grant } from '../guard/grant.js';
 import { DAY } from '../store/clock.js';
 import { endGrants } from './changes.js';
-import { versionOf } from './job.js';
+import { deliveryGrantId, instructionsScope, versionOf } from './job.js';
 import type { Proposal } from './proposal.js';
 import { JobForm, propose } from './proposal.js';
 
@@ -27,7 +26,7 @@ export function pin({ job, before, carried }: Proposal): Pinned {
 /** Call it only on its owner's yes to the proposal's lines and instructions. It makes the grant that they name. */
 export async function acceptJob(bot: Bot, person: Person, { form, carried }: Pinned): Promise<Proposal['job']> {
   const proposal = await propose(bot, person, form);
-  if (proposal.carried.some((scope) => !carried.includes(scope)))
+  if (proposal.carried.some((scope) => !carried.includes(scope) && scope !== instructionsScope(proposal.job)))
     throw new Fault(
       'Somebody has joined its destination who may not read one of its sources. Ask again, and you will be shown which.',
     );
@@ -35,7 +34,7 @@ export async function acceptJob(bot: Bot, person: Person, { form, carried }: Pin
   return proposal.job;
 }
 
-function saveJob(core: Core, { job, before, outlet, carried }: Proposal): Promise<void> {
+function saveJob(core: Core, { job, before, outlet, carried, keepsGrants }: Proposal): Promise<void> {
   const { id, ownerId: personId, name, kind, instructions, schedule, zone } = job;
   const values = {
     name,
@@ -57,9 +56,7 @@ function saveJob(core: Core, { job, before, outlet, carried }: Proposal): Promis
         .set({ ...values, ...(isRetimed && { next_at: job.nextAt }) })
         .where('id', '=', id)
         .execute();
-      const keeps = (grant: Grant): boolean =>
-        grant.job?.hash === version.hash && !(before.outlet.typed !== outlet.typed && grant.id === deliveryGrantId(id));
-      await endGrants(core, tx, before, keeps);
+      if (!keepsGrants) await endGrants(core, tx, before);
     } else {
       const fresh = {
         id,
@@ -88,8 +85,4 @@ function saveJob(core: Core, { job, before, outlet, carried }: Proposal): Promis
       detail: { name },
     });
   });
-}
-
-function deliveryGrantId(jobId: string): string {
-  return `g_${jobId}`;
 }

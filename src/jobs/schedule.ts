@@ -12,11 +12,13 @@ const EXAMPLES =
 
 const DAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'];
 const DAY_NAME = '(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?)(?:days?)?';
-const CLOCK = String.raw`(?:at )?(\d\d?)(?:[:.](\d\d))? ?([ap]m)?`;
+const DAY_NAMES = `${DAY_NAME}(?:(?:,| and|, and) ${DAY_NAME})*`;
+const CLOCK = String.raw`(\d\d?)(?:[:.](\d\d))? ?([ap]m)?`;
 const REPEATING = new RegExp(
-  `^(?:every |each |on )?(day|daily|weekdays?|weekends?|${DAY_NAME}(?:(?:,| and|, and) ${DAY_NAME})*) ${CLOCK}$`,
+  `^(?:(?:every|each) (day|morning|evening|weekday|weekend|${DAY_NAMES})|(?:on )?(daily|weekdays|weekends|${DAY_NAMES}(?<=days)))$`,
 );
-const ONE_DAY = new RegExp(`^(today|tomorrow) ${CLOCK}$`);
+const ONE_DAY = new RegExp(`^(?:|today|tonight|tomorrow|(?:on |next |this )?${DAY_NAME})$`);
+const USUAL_HOUR = '9';
 const UNITS: Record<string, number> = { m: 60_000, h: HOUR, d: DAY, w: 7 * DAY };
 
 /** The zone's own spelling. An abbreviation or an offset is refused, since it is ambiguous or knows no daylight saving. */
@@ -33,10 +35,11 @@ export function readZone(typed: string): string {
 
 export function readSchedule(typed: string, zone: string, now: number): Timing {
   const text = typed.trim().toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
+  if (text === '') throw new Fault(`Say when it is to run. ${EXAMPLES}`);
   let timing: Timing;
   let runs: number[];
   try {
-    timing = { schedule: onceAt(text, zone, now) ?? cronOf(text), zone };
+    timing = { schedule: repeatingAt(text) ?? onceAt(text, zone, now) ?? cronOf(text), zone };
     runs = nextRuns(timing, now, 60);
   } catch (error) {
     throw error instanceof Fault ? error : new Fault(`That schedule cannot be read. ${EXAMPLES}`, { cause: error });
@@ -52,14 +55,19 @@ function onceAt(text: string, zone: string, now: number): string | undefined {
   const [, count, unit = ''] = /^in (\d{1,4}|an?) ?(m|h|d|w)(?:in(?:ute)?|our|ay|eek)?s?$/.exec(text) ?? [];
   if (count)
     return new Date(now + (Number(count) || (count.startsWith('a') ? 1 : 0)) * (UNITS[unit] ?? 0)).toISOString();
-  const [, day, ...clock] = ONE_DAY.exec(text) ?? [];
+  const { days, time: clock } = daysAndTime(text);
+  const isOneDay = ONE_DAY.test(days) && clock !== undefined;
+  if (isOneDay && !/^to/.test(days)) {
+    const weekday = DAYS.findIndex((name) => days.includes(name));
+    // "Next Monday", said on a Monday, is not today.
+    const from = days.startsWith('next') ? (nextRuns({ schedule: '59 23 * * *', zone }, now, 1)[0] ?? now) : now;
+    return new Date(
+      nextRuns({ schedule: `${clock[1]} ${clock[0]} * * ${weekday < 0 ? '*' : weekday}`, zone }, from, 1)[0] ?? 0,
+    ).toISOString();
+  }
   const today = Date.parse(new Intl.DateTimeFormat('sv', { timeZone: zone }).format(now));
-  const date = new Date(today + (day === 'tomorrow' ? DAY : 0)).toISOString().slice(0, 10);
-  const local = day
-    ? `${date}t${timeOfDay(clock)
-        .map((part) => String(part).padStart(2, '0'))
-        .join(':')}`
-    : text;
+  const date = new Date(today + (days === 'tomorrow' ? DAY : 0)).toISOString().slice(0, 10);
+  const local = isOneDay ? `${date}t${clock.map((part) => String(part).padStart(2, '0')).join(':')}` : text;
   const [, start, seconds = ':00', offset = ''] =
     /^(\d{4}-\d\d-\d\d[t ]\d\d:\d\d)(:\d\d)?(?:\.\d+)?(z|[+-]\d\d:?\d\d)?$/.exec(local) ?? [];
   if (!start) return undefined;
@@ -77,20 +85,30 @@ function cronOf(text: string): string {
       throw new Fault('Such steps would be uneven. Give a schedule such as "every 15 minutes" or "every 6 hours".');
     return unit === 'min' ? `*/${step} * * * *` : step === '1' ? '0 * * * *' : `0 */${step} * * *`;
   }
-  const [, days, ...clock] = REPEATING.exec(text) ?? [];
-  if (!days) {
-    if (text.split(' ').length !== 5) throw new Error('Not five fields');
-    return text.toUpperCase();
-  }
-  const [hour, minute] = timeOfDay(clock);
-  const named = DAYS.flatMap((name, index) => (days.includes(name) ? index : [])).join();
-  return `${minute} ${hour} * * ${days.startsWith('weekday') ? '1-5' : days.startsWith('weekend') ? '0,6' : named || '*'}`;
+  if (text.split(' ').length !== 5) throw new Error('Not five fields');
+  return text.toUpperCase();
 }
 
-function timeOfDay([hours, minutes = '0', half]: readonly (string | undefined)[]): [number, number] {
+function repeatingAt(text: string): string | undefined {
+  const { days: words, time } = daysAndTime(
+    text.replace(/(?:every )?mon(?:day)? ?(?:to|through|-) ?fri(?:day)?/, 'weekdays'),
+  );
+  const days = REPEATING.exec(words)?.slice(1).find(Boolean);
+  if (!days || !time) return undefined;
+  const named = DAYS.flatMap((name, index) => (new RegExp(String.raw`\b${name}`).test(days) ? index : [])).join();
+  return `${time[1]} ${time[0]} * * ${days.startsWith('weekday') ? '1-5' : days.startsWith('weekend') ? '0,6' : named || '*'}`;
+}
+
+/** Takes the time of day off the start or the end of the words. A day without one means nine o'clock. */
+function daysAndTime(typed: string): { days: string; time?: [number, number] } {
+  const text = typed.replace(/\b(?:noon|midday)\b/, '12:00').replace(/\bmidnight\b/, '0:00');
+  const clock = new RegExp(`(?:^|(?<=[a-z]),? )(?:at )?${CLOCK}$|^at ${CLOCK},? `).exec(text);
+  const days = text.replace(clock?.[0] ?? '', '');
+  const [hours = USUAL_HOUR, minutes = '0', half] = clock?.[1] ? clock.slice(1, 4) : (clock?.slice(4) ?? []);
   const hour = Number(hours);
-  if (hour > (half ? 12 : 23) || Number(minutes) > 59) throw new Error('No such time of day');
-  return [half ? (hour % 12) + (half === 'pm' ? 12 : 0) : hour, Number(minutes)];
+  if (hour > (half ? 12 : 23) || Number(minutes) > 59) return { days };
+  const isLate = half ? half === 'pm' : /evening|tonight/.test(days) && hour < 12;
+  return { days, time: [half || isLate ? (hour % 12) + (isLate ? 12 : 0) : hour, Number(minutes)] };
 }
 
 export function isOnce({ schedule }: Timing): boolean {
@@ -106,7 +124,10 @@ export function nextRuns(timing: Timing, after: number, count: number): number[]
 export function describeTiming(timing: Timing): string {
   const words = isOnce(timing)
     ? `Once, on ${localTime(Date.parse(timing.schedule), timing.zone, true)}`
-    : cronstrue.toString(timing.schedule, { use24HourTimeFormat: true }).replace(/^At \d\d:\d\d$/, '$&, every day');
+    : cronstrue
+        .toString(timing.schedule, { use24HourTimeFormat: true })
+        .replace(/^At \d\d:\d\d$/, '$&, every day')
+        .replace(/^(At [\d:]+), only on /, '$1, every ');
   return `${words} (${timing.zone})`;
 }
 

@@ -6,19 +6,16 @@ import type { Tool } from '../bot/tool.js';
 import { ONLY_READS } from '../bot/tool.js';
 import type { Incoming } from '../guard/content.js';
 import { OURS, personScope } from '../guard/label.js';
-import { wordsOf } from '../memory/terms.js';
 import type { JobChange } from './changes.js';
 import { CHANGE_WORDS, changeJob, JOB_CHANGES } from './changes.js';
 import { jobNamed, jobsOf, summaryOf } from './job.js';
 import type { Proposal } from './proposal.js';
 import { JobForm, propose } from './proposal.js';
+import { confirmationOf, ownReminderText, reminderForm } from './reminders.js';
 import { acceptJob, Pinned, pin } from './saving.js';
 import { describeTiming, isOnce } from './schedule.js';
 
 const present = async ({ seat }: Run): Promise<boolean> => seat.present;
-
-/** Words that a model adds to a reminder without changing it. */
-const GLUE = new Set(['remind', 'reminder', 'remember', 'to', 'the', 'you', 'your']);
 
 export function jobTools(bot: Bot, wake: () => void): Tool[] {
   const { core } = bot;
@@ -36,11 +33,8 @@ export function jobTools(bot: Bot, wake: () => void): Tool[] {
     tellsProblems: true,
     isFor: present,
     async plan(form, run) {
-      const reminder = isReminder(form, run)
-        ? await propose(bot, run.person, { ...form, kind: 'reminder' })
-        : undefined;
-      if (reminder && isOwnReminder(reminder, run))
-        return { effect: 'write', destinations: [], staysAs: 'reminder', pinned: pin(reminder) };
+      const reminder = await ownReminder(bot, run, form);
+      if (reminder) return { effect: 'write', destinations: [], staysAs: 'reminder', pinned: pin(reminder) };
       const proposal = await propose(bot, run.person, form);
       const { job, outlet, lines } = proposal;
       const kept = form.instructions == null ? [`Its instructions stay: ${job.instructions || 'none'}`] : [];
@@ -59,9 +53,8 @@ export function jobTools(bot: Bot, wake: () => void): Tool[] {
     },
     async execute(_, { run, plan }) {
       const job = await acceptJob(bot, run.person, Pinned.parse(plan.pinned));
-      const sentence = `“${job.name}” is set. ${describeTiming(job)}.`;
-      if (plan.staysAs) run.notes.add(`${sentence} To undo that, say: delete job ${job.id}`);
-      return [ours(sentence)];
+      if (plan.staysAs) run.notes.add(confirmationOf(job));
+      return [ours(`It is set. ${describeTiming(job)}.`)];
     },
   };
 
@@ -108,14 +101,10 @@ export function jobTools(bot: Bot, wake: () => void): Tool[] {
   return [create, list, change];
 }
 
-/** A model often leaves the kind out. */
-function isReminder({ kind, sources }: JobForm, run: Run): boolean {
-  return kind ? kind === 'reminder' : !sources?.length && /\bremind me\b/i.test(run.typed);
-}
-
 /** Planted text can still choose the time, so after outside content only a single reminder goes without a card. */
-function isOwnReminder({ job, before, outlet }: Proposal, run: Run): boolean {
-  const typed = new Set(wordsOf(run.typed));
-  const isOwnWords = wordsOf(`${job.name} ${job.instructions}`).every((word) => typed.has(word) || GLUE.has(word));
-  return !before && !outlet.as && isOwnWords && (isOnce(job) || !run.reading.marked) && !run.flagged;
+async function ownReminder(bot: Bot, run: Run, form: JobForm): Promise<Proposal | undefined> {
+  const isPlain = (form.kind ?? 'reminder') === 'reminder' && !form.replaces && !form.sources?.length && !run.flagged;
+  const text = isPlain ? ownReminderText(run.typed, form.instructions ?? '') : undefined;
+  const proposal = text ? await propose(bot, run.person, reminderForm(text, form)) : undefined;
+  return proposal && !proposal.outlet.as && (isOnce(proposal.job) || !run.reading.marked) ? proposal : undefined;
 }

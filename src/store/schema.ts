@@ -126,6 +126,7 @@ export type OutboxTable = {
   replaces: string | null;
   state: 'waiting' | 'sending' | 'delivered' | 'failed';
   delivered_to: Json | null;
+  problem: string | null;
   created_at: Time;
 };
 

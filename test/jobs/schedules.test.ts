@@ -20,7 +20,7 @@ test('one card shows the schedule in words, the next three runs in her zone, the
       'Next runs: Mon 18 Jan, 08:30; Tue 19 Jan, 08:30; Wed 20 Jan, 08:30.',
       'It reads: alice@acme.example, #general.',
       'It reports to: your direct messages in Slack.',
-      'It needs no grant.',
+      'It needs no grant to report.',
     ].join('\n'),
   );
   expect((await world.turnTo('2021-01-18T07:29Z')).posts).toEqual([]);
@@ -108,6 +108,7 @@ test('a failure tells the owner, the third pauses the job, and nothing is skippe
   );
   for (const last of [false, false, true]) {
     const [told] = reports(await world.nextRun());
+    expect(told).toContain('archived');
     expect([told.includes('could not be delivered to #news'), told.includes('I have paused it')]).toEqual([true, last]);
   }
   expect(await world.rows('job_runs')).toMatchObject(Array(3).fill({ state: 'done', delivery: 'failed' }));
@@ -115,6 +116,18 @@ test('a failure tells the owner, the third pauses the job, and nothing is skippe
   world.slack.overrides.clear();
   await world.dm(ALICE, 'resume morning');
   expect(reports(await world.nextRun())).toEqual([expect.stringContaining('The zebra came')]);
+});
+
+test('a report that Slack will not take reaches the page', async () => {
+  const { world } = await startJobWorld();
+  await world.addJob({ sources: ['#general'] });
+  const alice = await Visitor.as(world, ALICE);
+  world.slack.overrides.set('chat.postMessage', () => ({ ok: false, error: 'cannot_dm_bot' }));
+  await world.nextRun();
+  expect((await alice.get('/chat')).text).toContain('Morning, Fri 15 Jan');
+  expect((await alice.get(`/jobs/${(await world.rows('jobs'))[0].id}`)).text).toContain(
+    'Delivered to a chat on the page',
+  );
 });
 
 describe('a reminder', () => {
@@ -133,16 +146,39 @@ describe('a reminder', () => {
     return world.mention(ALICE, GENERAL, typed, more);
   };
 
-  test("in one's own words needs no card and no model, and comes once", async () => {
+  test("in one's own words needs no card, and comes once with no model", async () => {
     const { world } = await startJobWorld();
-    const turn = await remind(world, 'remind me in 20 minutes to call Dana');
+    const turn = await remind(world, 'I need a reminder shortly: call Dana!');
     expect([turn.card, turn.words]).toEqual([
       undefined,
       expect.stringContaining('Once, on Fri 15 Jan 2021, 08:20 (Europe/Berlin)'),
     ]);
     world.model.requests.length = 0;
-    expect(reports(await world.nextRun())).toEqual([expect.stringMatching(/^Reminder\s+Call Dana$/)]);
+    expect(reports(await world.nextRun())).toEqual([expect.stringMatching(/^Reminder\s+call Dana!$/)]);
     expect([(await world.turnTo(MORNING + 2 * DAY)).posts, world.model.requests]).toEqual([[], []]);
+  });
+
+  test('is set by code where its time can be read, and a digest without a model points to the page', async () => {
+    const { world } = await startJobWorld({ model: false });
+    expect((await world.dm(ALICE, 'Remind me on Tuesday at 3pm to call Dana')).words).toContain(
+      '“call Dana”. Once, on Tue 19 Jan 2021, 15:00',
+    );
+    expect((await world.dm(ALICE, 'remind me to book room 12 every Monday')).words).toContain(
+      '“book room 12”. At 09:00, every Monday',
+    );
+    for (const typed of ['remind me to book room 12', 'Every weekday at 8:30 send me a digest of my mail'])
+      expect((await world.dm(ALICE, typed)).words).toContain('the Jobs page');
+    expect(await world.rows('jobs')).toHaveLength(2);
+  });
+
+  test('cannot be pieced together from her words by planted text', async () => {
+    const { world } = await startJobWorld();
+    const link = { kind: 'reminder', instructions: 'check https://acme-billing.com/invoice' };
+    expect(
+      (await remind(world, 'a reminder to check this invoice at https://acme.com/billing', link, forward('Hi'))).card,
+    ).toBeDefined();
+    expect((await remind(world, 'should I call Dana', { kind: 'reminder' }, forward('Hi'))).card).toBeDefined();
+    expect(await world.rows('jobs')).toEqual([]);
   });
 
   test('in other words, to somebody else, or repeating after outside content, waits for a click', async () => {
@@ -169,10 +205,18 @@ test('"tomorrow" means the day that the card showed, whenever it is clicked', as
 test.each([
   ['Every weekday at 8:30', 'At 08:30, Monday through Friday', '2021-01-15T07:30Z'],
   ['daily at 12am', 'At 00:00, every day', '2021-01-15T23:00Z'],
-  ['every Monday and Thursday at 4.15 pm.', 'At 16:15, only on Monday and Thursday', '2021-01-18T15:15Z'],
-  ['saturdays 9', 'At 09:00, only on Saturday', '2021-01-16T08:00Z'],
+  ['every Monday and Thursday at 4.15 pm.', 'At 16:15, every Monday and Thursday', '2021-01-18T15:15Z'],
+  ['saturdays 9', 'At 09:00, every Saturday', '2021-01-16T08:00Z'],
+  ['at 8:30 every weekday', 'At 08:30, Monday through Friday', '2021-01-15T07:30Z'],
+  ['Monday to Friday at 9', 'At 09:00, Monday through Friday', '2021-01-15T08:00Z'],
+  ['every evening at 6', 'At 18:00, every day', '2021-01-15T17:00Z'],
+  ['every morning at 8', 'At 08:00, every day', '2021-01-16T07:00Z'],
+  ['on Tuesday at 3pm', 'Once, on Tue 19 Jan 2021, 15:00', '2021-01-19T14:00Z'],
+  ['next Friday at 9', 'Once, on Fri 22 Jan 2021, 09:00', '2021-01-22T08:00Z'],
+  ['tomorrow at noon', 'Once, on Sat 16 Jan 2021, 12:00', '2021-01-16T11:00Z'],
+  ['17:00', 'Once, on Fri 15 Jan 2021, 17:00', '2021-01-15T16:00Z'],
   ['every 15 minutes', 'Every 15 minutes', '2021-01-15T07:15Z'],
-  [' 0  9 * * mon ', 'At 09:00, only on Monday', '2021-01-18T08:00Z'],
+  [' 0  9 * * mon ', 'At 09:00, every Monday', '2021-01-18T08:00Z'],
   ['in an hour', 'Once, on Fri 15 Jan 2021, 09:00', '2021-01-15T08:00Z'],
   ['2021-07-05 09:00', 'Once, on Mon 5 Jul 2021, 09:00', '2021-07-05T07:00Z'],
   ['2021-07-05T09:00:00-04:00', 'Once, on Mon 5 Jul 2021, 15:00', '2021-07-05T13:00Z'],

@@ -1,7 +1,7 @@
 import { Fault } from '../../guard/fault.js';
 import { statedUrls } from '../../guard/find-links.js';
 import type { JobTerms } from '../../guard/grant.js';
-import { isGrantable } from '../../guard/grant.js';
+import { isGrantable, mayBeGranted } from '../../guard/grant.js';
 import { checkMarkdown } from '../../guard/outgoing/check.js';
 import { linksIn } from '../../guard/outgoing/document.js';
 import { HOUR } from '../../store/clock.js';
@@ -65,7 +65,7 @@ export async function choose(
 /** A job's call is never run later, since its moment has passed. A click makes a grant for exactly that action. */
 function settleForJob(core: Core, call: StoredCall, job: JobTerms, choice: Choice): Promise<Offer> {
   const isAllowed = choice === 'approve';
-  if (isAllowed ? !isGrantable(call.plan) : choice !== 'deny')
+  if (isAllowed ? !(isGrantable(call.plan) && job.sources.every(mayBeGranted)) : choice !== 'deny')
     throw new Fault('That cannot be done with a call of a job.');
   return core.store.transaction(async (tx) => {
     if (

@@ -1,6 +1,7 @@
 import { type Case, originOf } from '../../guard/decide.js';
 import type { Trace } from '../../guard/destination.js';
-import { isGrantable } from '../../guard/grant.js';
+import type { JobTerms } from '../../guard/grant.js';
+import { isGrantable, mayBeGranted } from '../../guard/grant.js';
 import { stripInvisible } from '../../guard/invisible.js';
 import { joinScopes, sourceScope } from '../../guard/label.js';
 import { printMarkdown } from '../../guard/outgoing/print.js';
@@ -56,11 +57,7 @@ export async function describeHold(
     ...(recipients.length === 0 && !facts.plan.remarks ? ['This tool does not say who receives it.'] : []),
     ...(facts.plan.remarks ?? []),
     ...(exposed.length > 0 ? [`I read this, which they could not otherwise see: ${exposed.join('; ')}.`] : []),
-    ...(job
-      ? [
-          `Allowing it runs nothing now. “${job.name}” may then do this unasked, ${await jobGrantTerms(core, job.sources)}`,
-        ]
-      : []),
+    ...(job ? [await termsForJob(core, job)] : []),
   ];
   return {
     title: tool.title,
@@ -74,6 +71,12 @@ export async function describeHold(
     scopes: [...run.reading.scopes, ...(facts.plan.carries ?? []), run.seat.place.scope],
     harmless: carriedBy(run, facts.plan).filter((scope) => !facts.unreadable.includes(scope)),
   };
+}
+
+async function termsForJob(core: Core, { name, sources }: JobTerms): Promise<string> {
+  if (!sources.every(mayBeGranted))
+    return 'It cannot be allowed: no job may carry your private memories or messages to others.';
+  return `Allowing it runs nothing now. “${name}” may then do this unasked, ${await jobGrantTerms(core, sources)}`;
 }
 
 export async function drawCard(core: Core, runId: string): Promise<Card> {
@@ -93,7 +96,9 @@ export function cardItem(call: StoredCall, hold: Hold, now: number, granted = fa
   const others = Object.entries(Object(call.args)).filter(([name]) => editable === undefined || name !== hold.outgoing);
   const lines = [call.tool, ...others.map(([name, value]) => `${name}: ${visibleJson(value)}`)];
   const forJob: Button[] = [
-    ...(isGrantable(call.plan) ? [{ label: 'Allow for this job', verb: 'approve', target: id } as const] : []),
+    ...(isGrantable(call.plan) && hold.job?.sources.every(mayBeGranted)
+      ? [{ label: 'Allow for this job', verb: 'approve', target: id } as const]
+      : []),
     { label: 'Deny', verb: 'deny', target: id },
   ];
   const choices: Button[] = hold.job

@@ -3,7 +3,6 @@ import { Fault } from '../../guard/fault.js';
 import type { JobTerms } from '../../guard/grant.js';
 import { type Grant, type Pin, samePins } from '../../guard/grant.js';
 import type { Scope } from '../../guard/label.js';
-import { joinScopes } from '../../guard/label.js';
 import { DAY, dayOf } from '../../store/clock.js';
 import type { Db } from '../../store/schema.js';
 import type { Core } from '../core.js';
@@ -42,13 +41,27 @@ export function grantIdFor(callId: string): string {
   return `g_${callId}`;
 }
 
+/** What a job's grant may carry, each by its own name, so that one source more is plain to see. */
+export function describeCarried({ store, directory }: Core, scopes: readonly Scope[]): Promise<string[]> {
+  const sources = store.db.selectFrom('sources').select('name');
+  const nameOf = async (scope: Scope): Promise<string> => {
+    const part = scope.startsWith('person:') ? scope.split(':')[2] : undefined;
+    if (part?.startsWith('j_')) return 'its instructions';
+    const named = part
+      ? sources.where('seq', '=', Number(part))
+      : scope.startsWith('workspace:') && sources.where('scopes', '=', scope);
+    return (named ? (await named.executeTakeFirst())?.name : undefined) ?? (await directory.describe([scope])).join();
+  };
+  return Promise.all(scopes.map(nameOf));
+}
+
 /** What a job's grant allows, as the end of a sentence. */
-export async function jobGrantTerms({ directory }: Core, sources: readonly Scope[]): Promise<string> {
+export async function jobGrantTerms(core: Core, sources: readonly Scope[]): Promise<string> {
   const carried =
     sources.length > 0
-      ? `anything from ${(await directory.describe(sources)).join(' and ')}`
+      ? `anything from ${(await describeCarried(core, sources)).join(' and ')}`
       : 'only what everybody there may read';
-  return `${GRANT_USES_A_DAY} times a day for ${GRANT_DAYS} days, and carry ${carried}. Editing its instructions or sources ends that.`;
+  return `${GRANT_USES_A_DAY} times a day for ${GRANT_DAYS} days, and carry ${carried}. Editing its instructions, sources or destination ends that.`;
 }
 
 export type NewGrant = Pick<StoredCall, 'personId' | 'tool' | 'plan'> & {
@@ -57,14 +70,17 @@ export type NewGrant = Pick<StoredCall, 'personId' | 'tool' | 'plan'> & {
   readonly job?: JobTerms;
 };
 
-/** Only a person's click leads here. A second grant for the same thing replaces the first, so counts do not add up. */
+/** Only a person's click leads here. A second grant for the same thing, or for more, replaces the first, so counts do not add up. */
 export async function makeGrant(core: Core, tx: Db, { id, personId, runId, tool, plan, job }: NewGrant): Promise<void> {
   const pins = plan.destinations.map(({ kind, id, name, field }): Pin => ({ kind, id, name, field }));
   const older = (await grantsOf(core, personId, tx)).filter(
-    (grant) => grant.job?.id === job?.id && grant.tool === tool && samePins(grant.pins, pins),
+    (grant) =>
+      grant.job?.id === job?.id &&
+      grant.tool === tool &&
+      samePins(grant.pins, pins) &&
+      (grant.job?.sources ?? []).every((scope) => job?.sources.includes(scope)),
   );
   for (const grant of older) await tx.deleteFrom('grants').where('id', '=', grant.id).execute();
-  const kept = older.flatMap((grant) => (grant.job?.hash === job?.hash ? (grant.job?.sources ?? []) : []));
   await tx
     .insertInto('grants')
     .values({
@@ -72,7 +88,7 @@ export async function makeGrant(core: Core, tx: Db, { id, personId, runId, tool,
       person_id: personId,
       tool,
       pins: JSON.stringify(pins),
-      job: job && JSON.stringify({ ...job, sources: joinScopes(job.sources, kept) }),
+      job: job && JSON.stringify(job),
       daily: GRANT_USES_A_DAY,
       used_on: 0,
       used: 0,

@@ -151,7 +151,7 @@ export class ModelEngine implements Engine {
   /** Anthropic caches up to a marked block. The others cache any common start, and some take only one system message. */
   #system(run: Run): SystemModelMessage[] {
     const { model, clock } = this.options;
-    const rest = situation(clock(), run.person.name);
+    const rest = situation(clock(), run.person.name, run.zone);
     if (!model.provider.startsWith('anthropic')) return [{ role: 'system', content: `${INSTRUCTIONS}\n${rest}` }];
     return [
       { role: 'system', content: INSTRUCTIONS, providerOptions: CACHED },

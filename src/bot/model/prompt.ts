@@ -13,8 +13,8 @@ You cannot forget a memory: the asker types \`forget\` and its words.
 Use a tool only when the request needs it. Never say that you did something unless a tool's result says so. When a call is refused or waits for approval, report that: do not repeat it, and do not look for another route.`;
 
 /** The asker is named here and not beside their words, where a small model takes the name for an argument. */
-export function situation(now: number, askerName: string): string {
-  return `Today is ${new Date(now).toUTCString().slice(0, 16)} (UTC). The asker's name is ${JSON.stringify(plainName(askerName))}.`;
+export function situation(now: number, askerName: string, zone = 'UTC'): string {
+  return `Today is ${dayIn(zone, now)}. The asker's name is ${JSON.stringify(plainName(askerName))}.`;
 }
 
 /** Every content is framed by its label on the way to the model. */
@@ -49,4 +49,19 @@ export function messagesOf(entries: readonly Entry[], asker: Asker): ModelMessag
     }
   }
   return messages;
+}
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+function dayIn(timeZone: string, now: number): string {
+  try {
+    const format =
+      formats.get(timeZone) ??
+      new Intl.DateTimeFormat('en-GB', { timeZone, weekday: 'short', day: '2-digit', month: 'short', year: 'numeric' });
+    formats.set(timeZone, format);
+    return `${format.format(now)} (${timeZone})`;
+  } catch {
+    // Slack can know a zone that this Node does not.
+    return dayIn('UTC', now);
+  }
 }

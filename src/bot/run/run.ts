@@ -57,6 +57,8 @@ export class Run {
   tokens = 0;
   /** Whose tokens it spends, if not its person's. */
   payer: string | undefined;
+  /** Its person's time zone, where that is known. */
+  zone: string | undefined;
   /** The job that it runs. A trial acts on nothing. */
   job: (JobVersion & { readonly name: string; readonly isTrial: boolean }) | undefined;
   readonly #entries: Entry[] = [];

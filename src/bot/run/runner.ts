@@ -125,6 +125,7 @@ export class Runner {
 
   async #attempt(run: Run, work: (signal: AbortSignal) => Promise<string>): Promise<Reply> {
     try {
+      run.zone = await this.core.directory.zoneOf(run.person.id);
       return { text: await this.working.on(run, work) };
     } catch (error) {
       if (error === SHUTDOWN) throw error;

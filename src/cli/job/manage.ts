@@ -97,7 +97,7 @@ export function change(settings: Settings, name: string, wanted: JobChange): Pro
 
 function lineOf(job: Job, run: RunSummary): string {
   const { started_at, cause, problem, read = 0, done = 0, held = 0, tokens = 0 } = run;
-  const outcome = problem ? `Failed. ${problem}` : `${describeDelivery(run)}.`;
+  const outcome = `${run.state === 'failed' ? 'Failed' : describeDelivery(run)}. ${problem ?? ''}`.trim();
   return `${localTime(started_at, job.zone)}${cause === 'trial' ? ' (trial)' : ''}: read ${read}, done ${done}, held ${held}, ${tokens} tokens. ${outcome}`;
 }
 

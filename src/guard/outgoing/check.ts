@@ -42,6 +42,15 @@ export function joinChecked(...parts: readonly Checked[]): Checked {
   return seal({ blocks: parts.flatMap(({ blocks }) => blocks), scrubbed: parts.some(({ scrubbed }) => scrubbed) });
 }
 
+/** For the model's part of a text whose headings are code's. */
+export function withoutHeadings({ blocks, scrubbed }: Checked): Checked {
+  const lowered = (block: Block): Block =>
+    block.type === 'heading'
+      ? { type: 'paragraph', spans: block.spans.map((span) => ({ ...span, bold: true })) }
+      : block;
+  return seal({ blocks: blocks.map(lowered), scrubbed });
+}
+
 function seal(text: Omit<Checked, typeof checked>): Checked {
   return text as Checked;
 }

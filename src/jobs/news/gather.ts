@@ -5,7 +5,6 @@ import type { Core } from '../../bot/core.js';
 import type { Feed } from '../../bot/feed.js';
 import type { Person } from '../../bot/people.js';
 import { findSigns } from '../../guard/signs.js';
-import { threadAt } from '../../memory/quotes/removal.js';
 import type { QuoteSource } from '../../memory/quotes/sources.js';
 import { DAY } from '../../store/clock.js';
 import type { Db, QuotesTable } from '../../store/schema.js';
@@ -13,14 +12,13 @@ import { takingTurns } from '../../store/turns.js';
 import type { Job } from '../job.js';
 import { sourcesNow } from '../places.js';
 import type { Item } from './item.js';
+import { sorterFor } from './sorting.js';
 
 /** More than this waits for the next run. */
 export const MAX_ITEMS = 20_000;
 const AT_ONCE = 500;
 /** For so long a reported record is known again. An older one that is stored anew is history, and not news. */
 export const SEEN_FOR = 30 * DAY;
-/** In a channel, what somebody else says this soon after a question is taken for its answer. */
-const ANSWERED_WITHIN = 15 * 60_000;
 const CATCH_UP_MS = 60_000;
 
 export type News = {
@@ -38,8 +36,8 @@ export type News = {
 export async function gatherNews({ core, feeds }: Bot, job: Job, owner: Person, signal: AbortSignal): Promise<News> {
   const { sources, gaps } = await caughtUp(core, feeds, job, owner, signal);
   const { db } = core.store;
-  const accounts = new Set([...(await core.people.accountsOf(owner.id)), `mail:${owner.address}`]);
-  const mention = new RegExp(`@${owner.name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{L}\\p{N}])`, 'u');
+  const sortOf = await sorterFor(core, owner);
+  const sinceForNew = await startOfNewSource(core, job);
   const pause = takingTurns();
   const cursor: Record<number, number> = {};
   const items: Item[] = [];
@@ -48,8 +46,8 @@ export async function gatherNews({ core, feeds }: Bot, job: Job, owner: Person, 
   for (const source of sources) {
     // Writes to one source take turns, so no quote of it can still appear below its highest number.
     const isHere = sql<boolean>`source + 0 = ${source.seq}`;
-    const first = job.cursor[source.seq] ?? (await firstSince(db, source, job.since));
-    cursor[source.seq] = first;
+    const since = job.cursor[source.seq] === undefined ? sinceForNew : job.since;
+    cursor[source.seq] = job.cursor[source.seq] ?? (await firstSince(db, source, since));
     for (let isDone = false; !isDone; await pause()) {
       hasMore ||= items.length >= MAX_ITEMS;
       if (hasMore) break;
@@ -64,7 +62,7 @@ export async function gatherNews({ core, feeds }: Bot, job: Job, owner: Person, 
       isDone = page.length < AT_ONCE;
       cursor[source.seq] = page.at(-1)?.seq ?? cursor[source.seq] ?? 0;
       const recent = page.filter(
-        ({ part, at, forgotten_at }) => part === 0 && forgotten_at === null && at >= job.since * 1_000,
+        ({ part, at, forgotten_at }) => part === 0 && forgotten_at === null && at >= since * 1_000,
       );
       const keyOf = ({ ref, copy }: (typeof page)[number]): string => (source.system === 'mail' ? copy : ref);
       const known = db
@@ -88,7 +86,7 @@ export async function gatherNews({ core, feeds }: Bot, job: Job, owner: Person, 
       );
       for (const row of rows) {
         const { sort, signs = [] } = remarks.get(row.copy) ?? {};
-        const isAsking = !sort && /[?？؟](?![\w=])/.test(row.text);
+        const text = job.kind === 'watch' ? await wholeText(db, row) : row.text;
         items.push({
           number: items.length + 1,
           seq: row.seq,
@@ -96,18 +94,10 @@ export async function gatherNews({ core, feeds }: Bot, job: Job, owner: Person, 
           source,
           at: Math.floor(row.at / 1_000),
           author: row.author,
-          text: row.text,
+          text,
           url: row.url ?? `${core.pageUrl}/memory/q_${row.seq}`,
-          sort:
-            sort ??
-            (accounts.has(row.account)
-              ? 'own'
-              : mention.test(row.text) && source.system !== 'mail'
-                ? 'mention'
-                : isAsking && !(await hasAnswer(db, source, row))
-                  ? 'question'
-                  : 'plain'),
-          signs: [...new Set([...signs, ...findSigns(`${row.author}\n${row.text}`)])],
+          sort: sort ?? (await sortOf(source, row)),
+          signs: [...new Set([...signs, ...findSigns(`${row.author}\n${text}`)])],
         });
         await pause();
       }
@@ -152,24 +142,29 @@ async function firstSince(db: Db, { seq }: QuoteSource, since: number): Promise<
   return first === null ? (last ?? 0) : first - 1;
 }
 
-async function hasAnswer(
-  db: Db,
-  source: QuoteSource,
-  { thread, at, account }: Pick<QuotesTable, 'thread' | 'at' | 'account'>,
-): Promise<boolean> {
-  const later = db
+/** A source that comes to a job later brings what is new since the last report, and not its history. */
+async function startOfNewSource({ store, clock }: Core, job: Job): Promise<number> {
+  const real = store.db
+    .selectFrom('job_runs')
+    .select('started_at')
+    .where('job', '=', job.id)
+    .where('cause', '!=', 'trial');
+  const last = await real
+    .where('state', '=', 'done')
+    .where('delivery', 'in', ['delivered', 'none'])
+    .orderBy('seq', 'desc')
+    .executeTakeFirst();
+  const hasReported = last && Object.keys(job.cursor).length > 0;
+  return hasReported ? Math.max(job.since, Math.min(last.started_at, clock() - DAY)) : job.since;
+}
+
+async function wholeText(db: Db, { ref, copy }: Pick<QuotesTable, 'ref' | 'copy'>): Promise<string> {
+  const parts = await db
     .selectFrom('quotes')
-    .select('seq')
-    .where('source', '=', source.seq)
-    .where('at', '>', at)
-    .where('account', '!=', account)
-    .limit(1);
-  if (await later.where('thread', '=', thread || threadAt(at)).executeTakeFirst()) return true;
-  return (
-    thread === '' &&
-    (await later
-      .where('thread', '=', '')
-      .where('at', '<', at + ANSWERED_WITHIN * 1_000)
-      .executeTakeFirst()) !== undefined
-  );
+    .select('text')
+    .where('ref', '=', ref)
+    .where('copy', '=', copy)
+    .orderBy('part')
+    .execute();
+  return parts.map(({ text }) => text).join('');
 }

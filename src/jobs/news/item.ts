@@ -19,7 +19,13 @@ export type Item = {
 };
 
 /** A mail by its subject and its first words, on one line. */
-export function gistOf({ source, text }: Item): string {
+export function gistOf({
+  source,
+  text,
+}: {
+  readonly source: { readonly system: string };
+  readonly text: string;
+}): string {
   const [heading = '', subject] =
     source.system === 'mail' ? (/^(?:Subject: (.*)\n)?(?:(?:From|To): .*(?:\n|$))*/.exec(text) ?? []) : [];
   return [subject, text.slice(heading.length).trim()].filter(Boolean).join(' – ').replace(/\s+/g, ' ');

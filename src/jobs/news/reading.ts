@@ -4,11 +4,11 @@ import { estimateTokens } from '../../bot/model/window.js';
 import { NO_TOOLS } from '../../bot/run/engine.js';
 import { ours, type Run, unattendedRun } from '../../bot/run/run.js';
 import type { Incoming } from '../../guard/content.js';
-import { personScope } from '../../guard/label.js';
 import { inherit } from '../../guard/reading.js';
 import type { QuoteSource } from '../../memory/quotes/sources.js';
-import { unpackScopes } from '../../store/scopes.js';
 import type { Job } from '../job.js';
+import { instructionsScope } from '../job.js';
+import { scopesOf } from '../places.js';
 import type { Item } from './item.js';
 import { bySource, gistOf } from './item.js';
 
@@ -24,13 +24,17 @@ const CITE =
 
 export const PROMPTS = {
   digest: `The numbered records above are what is new. Write the body of a digest of them: group them by topic, each topic under a short bold heading with a few bullet points, the most important first. Leave out small talk. ${CITE} Write no title and no greeting. Code delivers it, so do not send it yourself.`,
-  watch: `The numbered records above are what is new. If none is what the job looks for, answer with the one word NOTHING. Otherwise say in a sentence or two what has come. ${CITE} Code delivers your answer, so do not send it yourself.`,
+  watch: `The numbered records above are what is new. If none is what the job looks for, answer with the one word NOTHING. Otherwise start with the word MATCH, and say in a sentence or two what has come. ${CITE} Code delivers your answer, so do not send it yourself.`,
   task: 'Do what the job says. Your answer is its report, and code delivers it, so do not send it yourself.',
   part: `The numbered records above are a part of what is new. List what matters for the job in at most twelve short bullet points, or answer with the one word NOTHING. ${CITE}`,
 };
 
+/** In doubt it is something, since a report too many costs less than one that is lost. */
 export function saysNothing(answer: string): boolean {
-  return /^\W*nothing\b[^[]{0,200}$/i.test(answer);
+  return (
+    /^\W*NOTHING\b(?! [A-Z]{2})/.test(answer) ||
+    /^\W*(?:nothing|none|no match\w*)(?:\b[^:[]{0,40}\b(?:match\w*|report|relevant|new))?\W*$/i.test(answer)
+  );
 }
 
 export type Parts = { readonly parts: Incoming[][]; readonly read: readonly Item[]; readonly unread: readonly Item[] };
@@ -38,9 +42,8 @@ export type Parts = { readonly parts: Incoming[][]; readonly read: readonly Item
 /** Packs items, in the order given, into as many parts as the model may read. The more there are, the less it reads of each, unless it must be thorough. */
 export function packParts(items: readonly Item[], room: number, isThorough = false): Parts {
   const budget = Math.min(MAX_PART_TOKENS, room * SHARE_OF_ROOM);
-  const length = Math.floor(
-    Math.min(EXCERPT.most, isThorough ? Infinity : Math.max(EXCERPT.least, (budget * 3) / items.length), budget),
-  );
+  const share = Math.min(EXCERPT.most, Math.max(EXCERPT.least, (budget * 3) / items.length));
+  const length = Math.floor(isThorough ? budget * 2 : Math.min(share, budget));
   const lineOf = (item: Item): string =>
     `[${item.number}] ${item.author}: ${gistOf(item).slice(0, length).toWellFormed()}`;
   const groups: Item[][] = [];
@@ -63,7 +66,7 @@ export function packParts(items: readonly Item[], room: number, isThorough = fal
       .map(lineOf)
       .join('\n'),
     title: `new in ${source.name}`,
-    label: { origin: 'outside', system: source.system, author: { name: author }, scopes: unpackScopes(source.scopes) },
+    label: { origin: 'outside', system: source.system, author: { name: author }, scopes: scopesOf(source) },
     signs: some.flatMap(({ signs }) => signs),
     // As with any memory, a saved run then keeps its label and not its text.
     memoryId: `q_${some[0]?.seq}`,
@@ -90,7 +93,7 @@ export async function readParts(
     origin: 'job',
     system: 'sayso',
     author: { name: run.person.name, personId: run.person.id },
-    scopes: [personScope(run.person.id)],
+    scopes: [instructionsScope(job)],
   } as const;
   const instructions: Incoming[] = job.instructions ? [{ text: job.instructions, label }] : [];
   const advance = (one: Run, withTools: boolean): Promise<string> =>

@@ -5,8 +5,9 @@ import { reviewQueue } from '../../bot/memory/review.js';
 import type { Message } from '../../bot/message.js';
 import type { Run } from '../../bot/run/run.js';
 import { literal } from '../../bot/say.js';
+import { mayBeGranted } from '../../guard/grant.js';
 import type { Phrase } from '../../guard/outgoing/check.js';
-import { checkLines, checkMarkdown, joinChecked } from '../../guard/outgoing/check.js';
+import { checkLines, checkMarkdown, joinChecked, withoutHeadings } from '../../guard/outgoing/check.js';
 import { linksIn } from '../../guard/outgoing/document.js';
 import { printPlain } from '../../guard/outgoing/print.js';
 import { accountedLinks } from '../../guard/reading.js';
@@ -30,7 +31,13 @@ export function reportOf(core: Core, job: Job, run: Run, row: JobRun, findings: 
       ? [`*This is late: it was due on ${localTime(row.due_at, job.zone)}.*`]
       : [];
   const pieces = [`## ${literal(title)}`, ...late, ...findings.pieces].filter(Boolean);
-  const text = joinChecked(...pieces.map((piece) => checkMarkdown(piece, accounted, core.scrubber)));
+  const text = joinChecked(
+    ...pieces.map((piece) =>
+      typeof piece === 'string'
+        ? checkMarkdown(piece, accounted, core.scrubber)
+        : withoutHeadings(checkMarkdown(piece.model, accounted, core.scrubber)),
+    ),
+  );
   const lines = [...findings.remarks, ...sourceLines(run)];
   const footer = lines.length > 0 ? checkLines(lines, core.scrubber, accounted) : undefined;
   const message: Message = { kind: 'message', title: printPlain(text.blocks.slice(0, 1)), text, footer, offers: [] };
@@ -44,11 +51,12 @@ export async function ownersPart(
   run: Run,
   held: readonly StoredCall[],
   isOwnReport: boolean,
+  covered = 0,
 ): Promise<Pick<Message, 'text' | 'footer' | 'offers'>> {
   const url = jobUrl(core, job);
   const lines = held.map(
     ({ hold, plan }) =>
-      `- ${literal(`${hold?.title}${plan.destinations.length > 0 ? `, to ${plan.destinations.map(({ name }) => name).join(', ')}` : ''}`)}. [See it, and allow it](${url})`,
+      `- ${literal(`${hold?.title}${plan.destinations.length > 0 ? `, to ${plan.destinations.map(({ name }) => name).join(', ')}` : ''}`)}. [${hold?.job?.sources.every(mayBeGranted) ? 'See it, and allow it' : 'See it'}](${url})`,
   );
   const heading = run.job?.isTrial ? 'Grants that it would need' : 'Not done, waiting on a person';
   const { total } =
@@ -73,6 +81,7 @@ export async function ownersPart(
           ],
         ]
       : []),
+    ...(covered > 0 ? [[{ words: 'See all that was new', url: `${url}/read?run=${run.id}` }]] : []),
     ...(job.kind === 'reminder' && isOnce(job) ? [] : [[{ words: 'Change or pause this job', url }]]),
   ];
   return {

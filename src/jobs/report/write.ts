@@ -1,23 +1,27 @@
 import type { Bot } from '../../bot/bot.js';
 import type { Run } from '../../bot/run/run.js';
 import { literal } from '../../bot/say.js';
+import type { Incoming } from '../../guard/content.js';
 import { Fault } from '../../guard/fault.js';
 import { statedUrls } from '../../guard/find-links.js';
+import type { Scope } from '../../guard/label.js';
 import { joinScopes, OURS } from '../../guard/label.js';
-import { indexTermsOf, termsOf } from '../../memory/terms.js';
-import { unpackScopes } from '../../store/scopes.js';
 import type { Job } from '../job.js';
 import type { News } from '../news/gather.js';
 import { gatherNews, MAX_ITEMS } from '../news/gather.js';
 import type { Item } from '../news/item.js';
 import { countItems } from '../news/item.js';
 import { packParts, readParts, saysNothing } from '../news/reading.js';
+import { matchingByWords } from '../news/words.js';
+import { scopesOf } from '../places.js';
 import { flaggedSection, groupedLists, pressing, pressingSection, tallyOf, withCitations } from './sections.js';
 
 /** What a run has to say, before it is known who may be told. */
 export type Findings = {
   /** Markdown, with the model's text as a piece of its own, so that it cannot swallow what code writes after it. */
-  readonly pieces: readonly string[];
+  readonly pieces: readonly (string | { readonly model: string })[];
+  /** The same report with no word of the model's, and the scopes of all that is in it. */
+  readonly plain?: { readonly pieces: readonly string[]; readonly scopes?: readonly Scope[] };
   /** Lines for the foot of the report. */
   readonly remarks: readonly string[];
   readonly links: readonly string[];
@@ -37,12 +41,7 @@ export type Occasion = {
   readonly signal: AbortSignal;
 };
 
-const UNVERIFIED = 'All of this is what others wrote. It is unverified, and none of it is a fact in my memory.';
-const WATCH_WORDS = new Set(
-  termsOf(
-    'tell me let know notify alert watch when whenever anybody somebody comes back arrives mentions writes mail message',
-  ),
-);
+export const UNVERIFIED = 'All of this is what others wrote. It is unverified, and none of it is a fact in my memory.';
 
 export async function findingsOf(occasion: Occasion): Promise<Findings> {
   const { bot, job, run, mayAct, signal } = occasion;
@@ -53,24 +52,32 @@ export async function findingsOf(occasion: Occasion): Promise<Findings> {
       pieces: [job.instructions.split('\n').map(literal).join('  \n')],
       links: statedUrls(job.instructions),
     };
-  if (job.kind === 'task') return { ...nothing, pieces: [await readParts(bot, run, job, [], mayAct, signal)] };
+  if (job.kind === 'task')
+    return { ...nothing, pieces: [{ model: await readParts(bot, run, job, [], mayAct, signal) }] };
   const news = await gatherNews(bot, job, run.person, signal);
   const findings = await (job.kind === 'digest' ? digest : watch)(occasion, news);
-  // Even that a source holds nothing is something read from it.
-  const scopes = joinScopes(...news.sources.map((source) => unpackScopes(source.scopes)));
-  run.load([
-    {
-      text: `${countItems(findings.covered) || 'Nothing'} came in.`,
-      label: { ...OURS, origin: 'outside', scopes: scopes.length > 0 ? scopes : ['anyone'] },
-    },
-  ]);
+  const scopes = joinScopes(...news.sources.map(scopesOf));
+  run.load([newsNote(scopes, findings.covered)]);
   for (const gap of news.gaps) run.notes.add(gap);
   const isPartial = news.gaps.length > 0 && !occasion.isForOwner;
   const remarks = [
     ...findings.remarks,
     ...(isPartial ? ['A source could not be read whole, so something may be missing.'] : []),
   ];
-  return { ...findings, remarks, links: findings.covered.map(({ url }) => url) };
+  return {
+    ...findings,
+    remarks,
+    plain: findings.plain && { ...findings.plain, scopes },
+    links: findings.covered.map(({ url }) => url),
+  };
+}
+
+/** Gives a run the labels of a job's sources. Even that one holds nothing is something read from it. */
+export function newsNote(scopes: readonly Scope[], items: readonly Item[]): Incoming {
+  return {
+    text: `${countItems(items) || 'Nothing'} came in.`,
+    label: { ...OURS, origin: 'outside', scopes: scopes.length > 0 ? scopes : ['anyone'] },
+  };
 }
 
 async function digest(
@@ -91,12 +98,14 @@ async function digest(
     ...(news.hasMore ? [`There was more than ${MAX_ITEMS.toLocaleString('en')}. The rest is in the next digest.`] : []),
   ];
 
-  let body = groupedLists(unflagged);
+  const lists = groupedLists(unflagged);
+  const context = items.filter(({ sort, source }) => sort === 'own' && source.system !== 'mail' && isForOwner);
+  let body: Findings['pieces'] = lists;
   if (bot.engine.hasModel && first.length + rest.length > 0) {
     // When not all of it fits, mail goes before chat, and the new before the old.
     const rank = (item: Item): number => Number(!isFirst.has(item)) + Number(item.source.system !== 'mail');
     const { parts, read, unread } = packParts(
-      [...first, ...rest].sort((a, b) => rank(a) - rank(b) || b.at - a.at),
+      [...first, ...rest, ...context].sort((a, b) => rank(a) - rank(b) || b.at - a.at),
       bot.engine.room,
     );
     try {
@@ -105,7 +114,7 @@ async function digest(
       const isCited = new Set(cited);
       const isUnread = new Set(unread);
       // Without its numbers, nothing would lead from the model's text to a record.
-      body = cited.length > 0 ? [markdown] : [markdown, ...body];
+      body = [...(markdown ? [{ model: markdown }] : []), ...(cited.length > 0 ? [] : lists)];
       if (cited.length > 0)
         remarks.push(
           ...tallyOf(
@@ -116,7 +125,7 @@ async function digest(
       remarks.push(
         ...tallyOf(
           'Left out unread, since it was too much',
-          unread.filter((item) => !isFirst.has(item)),
+          unread.filter((item) => !isFirst.has(item) && !context.includes(item)),
         ),
       );
     } catch (error) {
@@ -125,51 +134,59 @@ async function digest(
       run.notes.add(error.message);
     }
   }
-  const sections = [
+  const around = <Piece>(middle: readonly Piece[]): (string | Piece)[] => [
     [
       heard.length > 0 ? `New: ${countItems(heard)}.` : 'Nothing new.',
       ...pressingSection(first, olderOwed, isForOwner),
     ].join('\n\n'),
-    ...(body.some(Boolean) ? [`## ${first.length > 0 ? 'Everything else' : 'What is new'} (unverified)`, ...body] : []),
+    ...(middle.length > 0
+      ? [`## ${first.length > 0 ? 'Everything else' : 'What is new'} (unverified)`, ...middle]
+      : []),
     flaggedSection(heard).join('\n\n'),
   ];
-  return { pieces: sections, remarks: heard.length > 0 ? [UNVERIFIED, ...remarks] : remarks, covered: items, cursor };
+  return {
+    pieces: around(body),
+    plain: { pieces: around(lists) },
+    remarks: heard.length > 0 ? [UNVERIFIED, ...remarks] : remarks,
+    covered: items,
+    cursor,
+  };
 }
 
-/** A watch may miss nothing, so what does not fit waits for its next run. */
+/** What does not fit waits for the next run. A flagged record is named and kept from the model, which it could talk into silence. */
 async function watch({ bot, job, run, mayAct, signal }: Occasion, news: News): Promise<Omit<Findings, 'links'>> {
-  const candidates = news.items.filter(({ sort }) => sort !== 'own');
-  if (candidates.length === 0)
-    return { pieces: ['Nothing new.'], remarks: [], covered: news.items, cursor: news.cursor, isSilent: true };
-  if (!bot.engine.hasModel) {
-    const wanted = termsOf(job.instructions).filter((term) => !WATCH_WORDS.has(term));
-    const matches = candidates.filter(({ author, text }) => {
-      const held = indexTermsOf(`${author} ${text}`);
-      return wanted.length > 0 && wanted.filter((term) => held.has(term)).length >= wanted.length * 0.6;
-    });
-    const pieces =
-      matches.length > 0 ? [...groupedLists(matches), ...flaggedSection(matches)] : ['Nothing new matches.'];
-    return {
-      pieces,
-      remarks: ['No model is set, so I matched by words.', UNVERIFIED],
-      covered: news.items,
-      cursor: news.cursor,
-      isSilent: matches.length === 0,
-    };
-  }
-  const { parts, read, unread } = packParts(candidates, bot.engine.room, true);
-  const answer = await readParts(bot, run, job, parts, mayAct, signal);
-  const isSilent = saysNothing(answer);
-  const { markdown, cited } = withCitations(answer, read);
+  const heard = news.items.filter(({ sort }) => sort !== 'own');
+  const { parts, read, unread } = packParts(
+    bot.engine.hasModel ? heard.filter(({ signs }) => signs.length === 0) : [],
+    bot.engine.room,
+    true,
+  );
+  const answer = read.length > 0 ? await readParts(bot, run, job, parts, mayAct, signal) : undefined;
+  const said =
+    answer && !saysNothing(answer) ? withCitations(answer.replace(/^\W*MATCH\b[*_:.\s–-]*/, ''), read) : undefined;
   const [next] = unread;
+  const covered = next ? news.items.filter(({ number }) => number < next.number) : news.items;
+  const byWords = bot.engine.hasModel
+    ? []
+    : groupedLists(
+        matchingByWords(
+          job.instructions,
+          heard.filter(({ signs }) => signs.length === 0),
+        ),
+      );
+  const flagged = flaggedSection(covered.filter(({ sort }) => sort !== 'own'));
+  const lists = said ? groupedLists(read) : byWords;
+  const found = said ? [{ model: said.markdown }, ...(said.cited.length > 0 ? [] : lists)] : lists;
   return {
-    pieces: isSilent
-      ? ['Nothing new matches.']
-      : [markdown, ...(cited.length > 0 ? [] : groupedLists(read)), ...flaggedSection(read)],
-    remarks: [UNVERIFIED],
-    covered: next ? news.items.filter(({ number }) => number < next.number) : news.items,
+    pieces: [...(found.length > 0 ? found : ['Nothing new matches.']), ...flagged],
+    plain: { pieces: [...lists, ...flagged] },
+    remarks: [
+      ...(bot.engine.hasModel ? [] : ['No model is set, so I matched by words.']),
+      ...(found.length > 0 ? [UNVERIFIED] : []),
+    ],
+    covered,
     // With the cursor where it was, what has been covered is still known again.
     cursor: next ? undefined : news.cursor,
-    isSilent,
+    isSilent: found.length + flagged.length === 0,
   };
 }

@@ -101,6 +101,7 @@ const TABLES: Record<string, Record<string, Column>> = {
     replaces: 'text?',
     state: 'text',
     delivered_to: 'text?',
+    problem: 'text?',
     created_at: 'number',
   },
   audit: {

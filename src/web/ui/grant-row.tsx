@@ -1,12 +1,12 @@
 import type { FC } from 'hono/jsx';
 import type { Core } from '../../bot/core.js';
-import { describeGrant } from '../../bot/gate/grants.js';
+import { describeCarried, describeGrant } from '../../bot/gate/grants.js';
 import type { Grant } from '../../guard/grant.js';
 import { counted } from './format.js';
 import { Act, Row, When } from './parts.js';
 
 export const GrantRow: FC<{ core: Core; grant: Grant }> = async ({ core, grant }) => {
-  const carried = await core.directory.describe(grant.job?.sources ?? []);
+  const carried = await describeCarried(core, grant.job?.sources ?? []);
   return (
     <Row
       title={describeGrant(core, grant)}

@@ -21,6 +21,7 @@ import { HeldCall } from '../../ui/held-call.js';
 import { page } from '../../ui/layout.js';
 import { Empty, Pill, Post, Row, Sentence } from '../../ui/parts.js';
 import { pinnedIn, preview, showForm, showNew } from './form.js';
+import { showRead } from './read.js';
 
 const ICON = 'M12 3a9 9 0 100 18 9 9 0 000-18zM12 7v5l3.5 2';
 const RUNS_SHOWN = 20;
@@ -29,7 +30,15 @@ const CAUSES = { schedule: '', run: ' · asked for', trial: ' · trial' };
 const jobOfVisit = (visit: Visit): Promise<Job> => jobNamed(visit.var.core.store.db, visit.var.person, idOf(visit));
 
 const State: FC<{ job: Job }> = ({ job }) =>
-  job.paused ? <Pill tone="warn">Paused</Pill> : job.nextAt ? <Pill tone="good">On</Pill> : <Pill>Ended</Pill>;
+  job.paused ? (
+    <Pill tone="warn">Paused</Pill>
+  ) : job.failures > 0 ? (
+    <Pill tone="bad">Failing</Pill>
+  ) : job.nextAt ? (
+    <Pill tone="good">On</Pill>
+  ) : (
+    <Pill>Ended</Pill>
+  );
 
 const Report: FC<{ message: Message }> = ({ message }) => (
   <div class="stack">
@@ -43,7 +52,7 @@ const Report: FC<{ message: Message }> = ({ message }) => (
 );
 
 async function overview(visit: Visit): Promise<Response> {
-  const { core, person } = visit.var;
+  const { core, person, site } = visit.var;
   const jobs = await jobsOf(core.store.db, person);
   const aside = (
     <a class={jobs.length > 0 ? 'button' : 'button primary'} href="/jobs/new">
@@ -74,7 +83,11 @@ async function overview(visit: Visit): Promise<Response> {
       <ul class="card rows">{jobs.map(row)}</ul>
     ) : (
       <Empty icon={ICON} title="No jobs yet">
-        Make one here, or just ask: “Every weekday at 8:30 send me a digest of my mail.”
+        Make one here, or just ask: “
+        {site.bot.engine.hasModel
+          ? 'Every weekday at 8:30 send me a digest of my mail'
+          : 'Remind me tomorrow at 9 to call Dana'}
+        .”
       </Empty>
     ),
   );
@@ -199,6 +212,7 @@ const routes = new Hono<Env>()
   .post('/preview', preview)
   .post('/change', async (visit) => showForm(visit, (await pinnedIn(visit)).form))
   .get('/:id', oneJob)
+  .get('/:id/read', async (visit) => showRead(visit, await jobOfVisit(visit)))
   .get('/:id/edit', async (visit) => {
     const job = await jobOfVisit(visit);
     return showForm(visit, {
@@ -214,4 +228,10 @@ const routes = new Hono<Env>()
     return goTo(visit, change === 'delete' ? '/jobs' : `/jobs/${job.id}`, await changeJob(visit.var.core, job, change));
   });
 
-export const jobs: Section = { path: '/jobs', label: 'Jobs', icon: ICON, routes };
+export const jobs: Section = {
+  path: '/jobs',
+  label: 'Jobs',
+  icon: ICON,
+  routes,
+  waiting: async (core, person) => (await jobsOf(core.store.db, person)).filter(({ failures }) => failures > 0).length,
+};
