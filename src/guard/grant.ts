@@ -16,6 +16,7 @@ export type Grant = {
   readonly holderId: string;
   readonly tool: string;
   readonly pins: readonly Pin[];
+  readonly daily: number;
   readonly usesLeftToday: number;
   readonly expiresAt: number;
   /** Set on a job's grant: the version that its owner approved, and what it may carry to the destination. */

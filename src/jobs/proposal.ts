@@ -10,17 +10,16 @@ import { stripInvisible } from '../guard/invisible.js';
 import type { Scope } from '../guard/label.js';
 import { joinScopes } from '../guard/label.js';
 import { wordsOf } from '../memory/terms.js';
-import { DAY } from '../store/clock.js';
 import { newId } from '../store/ids.js';
 import { grantsOfJob } from './changes.js';
 import type { Job } from './job.js';
 import { deliveryGrantId, EVERYTHING, instructionsScope, jobNamed, jobsOf, sameName, versionOf } from './job.js';
 import { watchedWords } from './news/words.js';
 import { readOutlet, readSources, scopesOf, sourcesNow } from './places.js';
-import { describeTiming, isOnce, localTime, nextRuns, readSchedule, readZone } from './schedule.js';
+import { describeTiming, isOnce, localTime, nextRuns, readSchedule, readZone, runsADay } from './schedule.js';
 
 const MAX_JOBS = 50;
-export const MAX_INSTRUCTIONS = 4_000;
+const MAX_INSTRUCTIONS = 4_000;
 const MAX_NAME = 80;
 
 /** A job as a person or the model asks for it. With `replaces`, what is not given stays as it is. */
@@ -54,6 +53,7 @@ export type Proposal = {
   readonly outlet: Outlet;
   /** What its delivery's grant lets it carry. */
   readonly carried: readonly Scope[];
+  readonly daily: number;
   readonly keepsGrants: boolean;
   readonly lines: readonly string[];
 };
@@ -109,15 +109,12 @@ export async function propose(
   const places = outlet.as ? [...outlet.as.plan.destinations, outlet.as.plan.copyAt ?? []].flat() : [];
   const carried = joinScopes(...(await Promise.all(places.map((place) => core.directory.unreadableAt(place, scopes)))));
 
-  const times = nextRuns(timing, core.clock(), GRANT_USES_A_DAY + 1);
-  if (outlet.as && kind !== 'watch' && (times[GRANT_USES_A_DAY] ?? Infinity) - (times[0] ?? 0) < DAY)
-    throw new Fault(
-      `A job reports to others at most ${GRANT_USES_A_DAY} times a day. Give a schedule such as "every 2 hours", or make it a watch.`,
-    );
+  // Twice its runs, since its own posts there count too, and a day in UTC can hold a part of two of its days.
+  const daily = Math.max(GRANT_USES_A_DAY, 2 * runsADay(timing));
   const wanted = kind === 'watch' && !engine.hasModel ? watchedWords(instructions) : undefined;
   if (wanted?.length === 0)
     throw new Fault('Without a model a watch matches by words, so name what to look for, such as "contract signed".');
-  const runs = times.slice(0, 3);
+  const runs = nextRuns(timing, core.clock(), 3);
   const job = {
     ...timing,
     id,
@@ -136,7 +133,7 @@ export async function propose(
   const staying = await Promise.all(
     granted.map(
       async (grant) =>
-        `This grant stays: ${describeGrant(core, grant)}, ${await jobGrantTerms(core, grant.job?.sources ?? [])}`,
+        `This grant stays: ${describeGrant(core, grant)}, ${await jobGrantTerms(core, grant.job?.sources ?? [], grant.daily)}`,
     ),
   );
   const lines = [
@@ -147,13 +144,13 @@ export async function propose(
     `It reports to: ${outlet.name}.`,
     ...(outlet.as?.plan.remarks ?? []),
     outlet.as
-      ? `It gets one grant: to write to ${outlet.name}, ${await jobGrantTerms(core, carried)}`
+      ? `It gets one grant: to write to ${outlet.name}, ${await jobGrantTerms(core, carried, daily)}`
       : 'It needs no grant to report. Whatever else it tries to do, and has no grant for, waits for you in its report.',
     ...staying,
     ...(wanted ? [`No model is set, so it looks for most of these words: ${wanted.join(', ')}.`] : []),
     ...(losesGrants ? ['The grants that it has now end.'] : []),
   ];
-  return { job, before, outlet, carried, keepsGrants: !losesGrants, lines };
+  return { job, before, outlet, carried, daily, keepsGrants: !losesGrants, lines };
 }
 
 function checkWords({ scrubber }: Core, kind: Job['kind'], name: string, instructions: string): void {

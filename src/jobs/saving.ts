@@ -34,7 +34,7 @@ export async function acceptJob(bot: Bot, person: Person, { form, carried }: Pin
   return proposal.job;
 }
 
-function saveJob(core: Core, { job, before, outlet, carried, keepsGrants }: Proposal): Promise<void> {
+function saveJob(core: Core, { job, before, outlet, carried, daily, keepsGrants }: Proposal): Promise<void> {
   const { id, ownerId: personId, name, kind, instructions, schedule, zone } = job;
   const values = {
     name,
@@ -73,7 +73,13 @@ function saveJob(core: Core, { job, before, outlet, carried, keepsGrants }: Prop
         .execute();
     }
     if (outlet.as) {
-      const grant = { ...outlet.as, id: deliveryGrantId(id), personId, job: { ...version, name, sources: carried } };
+      const grant = {
+        ...outlet.as,
+        id: deliveryGrantId(id),
+        personId,
+        daily,
+        job: { ...version, name, sources: carried },
+      };
       await tx.deleteFrom('grants').where('id', '=', grant.id).execute();
       await makeGrant(core, tx, grant);
     }

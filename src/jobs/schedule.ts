@@ -1,4 +1,4 @@
-import { Cron } from 'croner';
+import { Cron, CronPattern } from 'croner';
 import cronstrue from 'cronstrue';
 import { Fault } from '../guard/fault.js';
 import { DAY, HOUR } from '../store/clock.js';
@@ -6,7 +6,6 @@ import { DAY, HOUR } from '../store/clock.js';
 /** `schedule` is five fields of cron, or one ISO time. */
 export type Timing = { readonly schedule: string; readonly zone: string };
 
-const LEAST_GAP_MS = 5 * 60_000;
 const EXAMPLES =
   'Give one such as "every weekday at 8:30", "30 8 * * 1-5", "tomorrow at 9:00", "in 20 minutes" or "2027-05-12T09:00".';
 
@@ -40,14 +39,12 @@ export function readSchedule(typed: string, zone: string, now: number): Timing {
   let runs: number[];
   try {
     timing = { schedule: repeatingAt(text) ?? onceAt(text, zone, now) ?? cronOf(text), zone };
-    runs = nextRuns(timing, now, 60);
+    runs = nextRuns(timing, now, 1);
   } catch (error) {
     throw error instanceof Fault ? error : new Fault(`That schedule cannot be read. ${EXAMPLES}`, { cause: error });
   }
   if (runs.length === 0)
     throw new Fault(`${isOnce(timing) ? 'That time has passed' : 'That schedule never comes'}. ${EXAMPLES}`);
-  if (runs.some((time, index) => time - (runs[index - 1] ?? -Infinity) < LEAST_GAP_MS))
-    throw new Fault('A job runs at most every five minutes. Give a schedule such as "every 15 minutes".');
   return timing;
 }
 
@@ -119,6 +116,13 @@ export function isOnce({ schedule }: Timing): boolean {
 export function nextRuns(timing: Timing, after: number, count: number): number[] {
   if (isOnce(timing)) return [Date.parse(timing.schedule)].filter((time) => time > after);
   return new Cron(timing.schedule, { timezone: timing.zone }).nextRuns(count, new Date(after)).map(Number);
+}
+
+/** On a day on which it runs. */
+export function runsADay(timing: Timing): number {
+  if (isOnce(timing)) return 1;
+  const { minute, hour } = new CronPattern(timing.schedule);
+  return minute.filter(Boolean).length * hour.filter(Boolean).length;
 }
 
 export function describeTiming(timing: Timing): string {

@@ -112,7 +112,7 @@ export class Scheduler {
       const grant = (await grantsOf(core, person_id)).find((one) => one.id === id);
       const job = grant?.job && (await getJob(core.store.db, grant.job.id));
       if (grant?.job && job?.nextAt) {
-        const line = `This grant ends on ${localTime(grant.expiresAt, job.zone)}. ${describeGrant(core, grant)}. Renewed, it holds ${await jobGrantTerms(core, grant.job.sources)}`;
+        const line = `This grant ends on ${localTime(grant.expiresAt, job.zone)}. ${describeGrant(core, grant)}. Renewed, it holds ${await jobGrantTerms(core, grant.job.sources, grant.daily)}`;
         await tell(
           core,
           person_id,

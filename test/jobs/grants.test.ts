@@ -160,6 +160,25 @@ test('a report without a grant reaches its owner alone, and the channel once it 
   expect(await world.rows('grants')).toEqual([]);
 });
 
+test('the grant for a report covers its schedule, and says so', { timeout: 60_000 }, async () => {
+  const { world } = await startJobWorld({ model: false });
+  const { stdout } = await world.command([
+    'job',
+    'add',
+    'Tea',
+    '--schedule',
+    '* * * * *',
+    '--instructions',
+    'Tea',
+    '--to',
+    '#news',
+    '-y',
+  ]);
+  expect(stdout).toContain('2880 times a day');
+  for (let count = 0; count < 22; count++) await world.nextRun();
+  expect(world.slack.posts.filter(({ channel }) => channel === NEWS)).toHaveLength(22);
+});
+
 test('its owner is reminded once, three days before a grant ends, and Renew keeps it', async () => {
   const { world } = await startJobWorld();
   await world.addJob({ sources: ['#general'], deliverTo: '#news', schedule: '0 9 20 * *' });

@@ -237,7 +237,7 @@ test.each([
   'every day at 25:00',
   '2020-01-01T09:00',
   '2021-02-30T09:00',
-  '* * * * *',
+  '* * * * * *',
   'every 7 minutes',
   'today at 7:00',
 ])('the schedule "%s" is refused with an example of a good one', (typed) => {

@@ -30,6 +30,7 @@ export async function grantsOf({ store, clock }: Core, personId: string, db = st
     holderId: row.person_id,
     tool: row.tool,
     pins: JSON.parse(row.pins),
+    daily: row.daily,
     usesLeftToday: row.daily - (row.used_on === dayOf(now) ? row.used : 0),
     expiresAt: row.expires_at,
     job: row.job === null ? undefined : JSON.parse(row.job),
@@ -56,22 +57,27 @@ export function describeCarried({ store, directory }: Core, scopes: readonly Sco
 }
 
 /** What a job's grant allows, as the end of a sentence. */
-export async function jobGrantTerms(core: Core, sources: readonly Scope[]): Promise<string> {
+export async function jobGrantTerms(core: Core, sources: readonly Scope[], daily = GRANT_USES_A_DAY): Promise<string> {
   const carried =
     sources.length > 0
       ? `anything from ${(await describeCarried(core, sources)).join(' and ')}`
       : 'only what everybody there may read';
-  return `${GRANT_USES_A_DAY} times a day for ${GRANT_DAYS} days, and carry ${carried}. Editing its instructions, sources or destination ends that.`;
+  return `${daily} times a day for ${GRANT_DAYS} days, and carry ${carried}. Editing its instructions, sources or destination ends that.`;
 }
 
 export type NewGrant = Pick<StoredCall, 'personId' | 'tool' | 'plan'> & {
   readonly id: string;
   readonly runId?: string;
   readonly job?: JobTerms;
+  readonly daily?: number;
 };
 
 /** Only a person's click leads here. A second grant for the same thing, or for more, replaces the first, so counts do not add up. */
-export async function makeGrant(core: Core, tx: Db, { id, personId, runId, tool, plan, job }: NewGrant): Promise<void> {
+export async function makeGrant(
+  core: Core,
+  tx: Db,
+  { id, personId, runId, tool, plan, job, daily = GRANT_USES_A_DAY }: NewGrant,
+): Promise<void> {
   const pins = plan.destinations.map(({ kind, id, name, field }): Pin => ({ kind, id, name, field }));
   const older = (await grantsOf(core, personId, tx)).filter(
     (grant) =>
@@ -89,7 +95,7 @@ export async function makeGrant(core: Core, tx: Db, { id, personId, runId, tool,
       tool,
       pins: JSON.stringify(pins),
       job: job && JSON.stringify(job),
-      daily: GRANT_USES_A_DAY,
+      daily,
       used_on: 0,
       used: 0,
       reminded: 0,

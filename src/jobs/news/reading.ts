@@ -22,7 +22,7 @@ const EXCERPT = { least: 240, most: 2_000 };
 const CITE =
   'End each point with the numbers of the records that it comes from, such as [3] or [4][7]. Say who said it. Add nothing of your own.';
 
-export const PROMPTS = {
+const PROMPTS = {
   digest: `The numbered records above are what is new. Write the body of a digest of them: group them by topic, each topic under a short bold heading with a few bullet points, the most important first. Leave out small talk. ${CITE} Write no title and no greeting. Code delivers it, so do not send it yourself.`,
   watch: `The numbered records above are what is new. If none is what the job looks for, answer with the one word NOTHING. Otherwise start with the word MATCH, and say in a sentence or two what has come. ${CITE} Code delivers your answer, so do not send it yourself.`,
   task: 'Do what the job says. Your answer is its report, and code delivers it, so do not send it yourself.',
