@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { Selectable } from 'kysely';
 import type { Core } from '../bot/core.js';
 import type { Outlet } from '../bot/door.js';
+import { GRANT_USES_A_DAY } from '../bot/gate/grants.js';
 import type { Person } from '../bot/people.js';
 import { Fault } from '../guard/fault.js';
 import type { JobVersion } from '../guard/grant.js';
@@ -11,7 +12,7 @@ import { wordsOf } from '../memory/terms.js';
 import type { JobsTable } from '../store/job-schema.js';
 import type { Db } from '../store/schema.js';
 import type { Timing } from './schedule.js';
-import { describeTiming, localTime } from './schedule.js';
+import { describeTiming, localTime, runsADay } from './schedule.js';
 
 /** A source by its key, with its name when it was chosen. */
 export type JobSource = { readonly key: string; readonly name: string };
@@ -112,4 +113,9 @@ export function instructionsScope({ id, ownerId }: Pick<Job, 'id' | 'ownerId'>):
 
 export function deliveryGrantId(jobId: string): string {
   return `g_${jobId}`;
+}
+
+/** How often each of its grants may be used. */
+export function usesADay(timing: Timing): number {
+  return Math.max(GRANT_USES_A_DAY, 2 * runsADay(timing));
 }

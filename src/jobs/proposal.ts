@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Bot } from '../bot/bot.js';
 import type { Core } from '../bot/core.js';
 import type { Outlet } from '../bot/door.js';
-import { describeGrant, GRANT_USES_A_DAY, jobGrantTerms } from '../bot/gate/grants.js';
+import { describeGrant, jobGrantTerms } from '../bot/gate/grants.js';
 import type { Person } from '../bot/people.js';
 import { isMember } from '../bot/people.js';
 import { Fault } from '../guard/fault.js';
@@ -13,10 +13,19 @@ import { wordsOf } from '../memory/terms.js';
 import { newId } from '../store/ids.js';
 import { grantsOfJob } from './changes.js';
 import type { Job } from './job.js';
-import { deliveryGrantId, EVERYTHING, instructionsScope, jobNamed, jobsOf, sameName, versionOf } from './job.js';
+import {
+  deliveryGrantId,
+  EVERYTHING,
+  instructionsScope,
+  jobNamed,
+  jobsOf,
+  sameName,
+  usesADay,
+  versionOf,
+} from './job.js';
 import { watchedWords } from './news/words.js';
 import { readOutlet, readSources, scopesOf, sourcesNow } from './places.js';
-import { describeTiming, isOnce, localTime, nextRuns, readSchedule, readZone, runsADay } from './schedule.js';
+import { describeTiming, isOnce, localTime, nextRuns, readSchedule, readZone } from './schedule.js';
 
 const MAX_JOBS = 50;
 const MAX_INSTRUCTIONS = 4_000;
@@ -110,7 +119,7 @@ export async function propose(
   const carried = joinScopes(...(await Promise.all(places.map((place) => core.directory.unreadableAt(place, scopes)))));
 
   // Twice its runs, since its own posts there count too, and a day in UTC can hold a part of two of its days.
-  const daily = Math.max(GRANT_USES_A_DAY, 2 * runsADay(timing));
+  const daily = usesADay(timing);
   const wanted = kind === 'watch' && !engine.hasModel ? watchedWords(instructions) : undefined;
   if (wanted?.length === 0)
     throw new Fault('Without a model a watch matches by words, so name what to look for, such as "contract signed".');

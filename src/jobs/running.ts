@@ -4,7 +4,7 @@ import { isMember } from '../bot/people.js';
 import { unattendedRun } from '../bot/run/run.js';
 import { Fault } from '../guard/fault.js';
 import { failRun, finishRun } from './finishing.js';
-import { getJob, versionOf } from './job.js';
+import { getJob, usesADay, versionOf } from './job.js';
 import { readOutlet } from './places.js';
 import { findingsOf } from './report/write.js';
 
@@ -30,7 +30,7 @@ export async function runJob(bot: Bot, id: string, signal: AbortSignal): Promise
 
   const run = unattendedRun(owner, core.scrubber, id, `job:${job.id}`);
   run.zone = job.zone;
-  run.job = { ...versionOf(job), name: job.name, isTrial: row.cause === 'trial' };
+  run.job = { ...versionOf(job), name: job.name, daily: usesADay(job), isTrial: row.cause === 'trial' };
   try {
     if (row.attempts > MAX_ATTEMPTS)
       throw new Fault('It broke off three times. The log of `sayso start` has the cause.');

@@ -9,6 +9,9 @@ export type Timing = { readonly schedule: string; readonly zone: string };
 const EXAMPLES =
   'Give one such as "every weekday at 8:30", "30 8 * * 1-5", "tomorrow at 9:00", "in 20 minutes" or "2027-05-12T09:00".';
 
+const AMBIGUOUS =
+  'That hour could be in the night or in the day. Give one such as "every day at 5pm", "at 17:00" or "at 05:00".';
+
 const DAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'];
 const DAY_NAME = '(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?)(?:days?)?';
 const DAY_NAMES = `${DAY_NAME}(?:(?:,| and|, and) ${DAY_NAME})*`;
@@ -17,6 +20,7 @@ const REPEATING = new RegExp(
   `^(?:(?:every|each) (day|morning|evening|weekday|weekend|${DAY_NAMES})|(?:on )?(daily|weekdays|weekends|${DAY_NAMES}(?<=days)))$`,
 );
 const ONE_DAY = new RegExp(`^(?:|today|tonight|tomorrow|(?:on |next |this )?${DAY_NAME})$`);
+const NAMES_A_DAY = new RegExp(String.raw`\b(?:today|tonight|tomorrow|week(?:day|end)s?|${DAY_NAME})\b`);
 const USUAL_HOUR = '9';
 const UNITS: Record<string, number> = { m: 60_000, h: HOUR, d: DAY, w: 7 * DAY };
 
@@ -52,8 +56,9 @@ function onceAt(text: string, zone: string, now: number): string | undefined {
   const [, count, unit = ''] = /^in (\d{1,4}|an?) ?(m|h|d|w)(?:in(?:ute)?|our|ay|eek)?s?$/.exec(text) ?? [];
   if (count)
     return new Date(now + (Number(count) || (count.startsWith('a') ? 1 : 0)) * (UNITS[unit] ?? 0)).toISOString();
-  const { days, time: clock } = daysAndTime(text);
+  const { days, time: clock, isAmbiguous } = daysAndTime(text);
   const isOneDay = ONE_DAY.test(days) && clock !== undefined;
+  if (isOneDay && isAmbiguous) throw new Fault(AMBIGUOUS);
   if (isOneDay && !/^to/.test(days)) {
     const weekday = DAYS.findIndex((name) => days.includes(name));
     // "Next Monday", said on a Monday, is not today.
@@ -87,25 +92,36 @@ function cronOf(text: string): string {
 }
 
 function repeatingAt(text: string): string | undefined {
-  const { days: words, time } = daysAndTime(
-    text.replace(/(?:every )?mon(?:day)? ?(?:to|through|-) ?fri(?:day)?/, 'weekdays'),
-  );
+  const {
+    days: words,
+    time,
+    isAmbiguous,
+  } = daysAndTime(text.replace(/(?:every )?mon(?:day)? ?(?:to|through|-) ?fri(?:day)?/, 'weekdays'));
   const days = REPEATING.exec(words)?.slice(1).find(Boolean);
   if (!days || !time) return undefined;
+  if (isAmbiguous) throw new Fault(AMBIGUOUS);
   const named = DAYS.flatMap((name, index) => (new RegExp(String.raw`\b${name}`).test(days) ? index : [])).join();
   return `${time[1]} ${time[0]} * * ${days.startsWith('weekday') ? '1-5' : days.startsWith('weekend') ? '0,6' : named || '*'}`;
 }
 
-/** Takes the time of day off the start or the end of the words. A day without one means nine o'clock. */
-function daysAndTime(typed: string): { days: string; time?: [number, number] } {
-  const text = typed.replace(/\b(?:noon|midday)\b/, '12:00').replace(/\bmidnight\b/, '0:00');
+/** Takes the time of day off the start or the end of the words. A day without one means nine o'clock, and its midnight is its end. */
+function daysAndTime(typed: string): { days: string; time?: [number, number]; isAmbiguous?: boolean } {
+  const text = typed
+    .replace(/\b(?:noon|midday)\b/, '12:00')
+    .replace(/(?<=(?:evening|tonight),? (?:at )?)12$/, 'midnight')
+    .replace(/\bmidnight\b/, NAMES_A_DAY.test(typed) ? '23:59' : '0:00');
   const clock = new RegExp(`(?:^|(?<=[a-z]),? )(?:at )?${CLOCK}$|^at ${CLOCK},? `).exec(text);
   const days = text.replace(clock?.[0] ?? '', '');
   const [hours = USUAL_HOUR, minutes = '0', half] = clock?.[1] ? clock.slice(1, 4) : (clock?.slice(4) ?? []);
   const hour = Number(hours);
   if (hour > (half ? 12 : 23) || Number(minutes) > 59) return { days };
-  const isLate = half ? half === 'pm' : /evening|tonight/.test(days) && hour < 12;
-  return { days, time: [half || isLate ? (hour % 12) + (isLate ? 12 : 0) : hour, Number(minutes)] };
+  const isEvening = /evening|tonight/.test(days);
+  const isLate = half ? half === 'pm' : isEvening && hour > 0 && hour < 12;
+  return {
+    days,
+    time: [half || isLate ? (hour % 12) + (isLate ? 12 : 0) : hour, Number(minutes)],
+    isAmbiguous: !half && !days.includes('morning') && (isEvening ? /^(?:12|[1-3])$/ : /^[1-6]$/).test(hours),
+  };
 }
 
 export function isOnce({ schedule }: Timing): boolean {

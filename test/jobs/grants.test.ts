@@ -179,6 +179,18 @@ test('the grant for a report covers its schedule, and says so', { timeout: 60_00
   expect(world.slack.posts.filter(({ channel }) => channel === NEWS)).toHaveLength(22);
 });
 
+test('a report that is allowed again may go as often as its job runs', async () => {
+  const { world } = await startJobWorld();
+  await world.addJob({ sources: ['#board'], deliverTo: '#news', schedule: '*/15 * 20 * *' });
+  await world.turnTo(MORNING + 31 * DAY);
+  await world.nextRun();
+  expect((await (await Visitor.as(world, ALICE)).get('/approvals')).text).toContain('192 times a day');
+  await allow(world, ALICE);
+  expect((await world.rows('grants')).filter(({ expires_at }) => expires_at > world.now())).toMatchObject([
+    { daily: 192 },
+  ]);
+});
+
 test('its owner is reminded once, three days before a grant ends, and Renew keeps it', async () => {
   const { world } = await startJobWorld();
   await world.addJob({ sources: ['#general'], deliverTo: '#news', schedule: '0 9 20 * *' });

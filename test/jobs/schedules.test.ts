@@ -171,6 +171,22 @@ describe('a reminder', () => {
     expect(await world.rows('jobs')).toHaveLength(2);
   });
 
+  test('is not set by code from half of its time, or from a question', async () => {
+    const { world } = await startJobWorld();
+    for (const typed of [
+      'to pay rent on 1 February at 9',
+      'to pay rent on the 5th at 9',
+      'to pay the day after tomorrow',
+      'tomorrow to call Dana at 3pm',
+      'to stand every other Monday at 9',
+      'to call Dana at 5',
+      'about what we decided on Monday',
+    ])
+      await world.dm(ALICE, `remind me ${typed}`);
+    expect([await world.rows('jobs'), world.model.requests.length]).toEqual([[], 7]);
+    expect((await world.dm(ALICE, 'remind me tomorrow about the rent')).words).toContain('Sat 16 Jan 2021, 09:00');
+  });
+
   test('cannot be pieced together from her words by planted text', async () => {
     const { world } = await startJobWorld();
     const link = { kind: 'reminder', instructions: 'check https://acme-billing.com/invoice' };
@@ -214,6 +230,11 @@ test.each([
   ['on Tuesday at 3pm', 'Once, on Tue 19 Jan 2021, 15:00', '2021-01-19T14:00Z'],
   ['next Friday at 9', 'Once, on Fri 22 Jan 2021, 09:00', '2021-01-22T08:00Z'],
   ['tomorrow at noon', 'Once, on Sat 16 Jan 2021, 12:00', '2021-01-16T11:00Z'],
+  ['tonight at midnight', 'Once, on Fri 15 Jan 2021, 23:59', '2021-01-15T22:59Z'],
+  ['monday at midnight', 'Once, on Mon 18 Jan 2021, 23:59', '2021-01-18T22:59Z'],
+  ['every evening at 12', 'At 00:00, every day', '2021-01-15T23:00Z'],
+  ['daily at 05:00', 'At 05:00, every day', '2021-01-16T04:00Z'],
+  ['every morning at 5', 'At 05:00, every day', '2021-01-16T04:00Z'],
   ['17:00', 'Once, on Fri 15 Jan 2021, 17:00', '2021-01-15T16:00Z'],
   ['every 15 minutes', 'Every 15 minutes', '2021-01-15T07:15Z'],
   [' 0  9 * * mon ', 'At 09:00, every Monday', '2021-01-18T08:00Z'],
@@ -240,6 +261,10 @@ test.each([
   '* * * * * *',
   'every 7 minutes',
   'today at 7:00',
+  'at 5',
+  'tonight at 1',
+  'tomorrow at 3:30',
+  'every Monday at 4',
 ])('the schedule "%s" is refused with an example of a good one', (typed) => {
   expect(() => readSchedule(typed, 'Europe/Berlin', MORNING)).toThrow(/such as "every/);
 });

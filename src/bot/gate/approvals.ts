@@ -1,6 +1,5 @@
 import { Fault } from '../../guard/fault.js';
 import { statedUrls } from '../../guard/find-links.js';
-import type { JobTerms } from '../../guard/grant.js';
 import { isGrantable, mayBeGranted } from '../../guard/grant.js';
 import { checkMarkdown } from '../../guard/outgoing/check.js';
 import { linksIn } from '../../guard/outgoing/document.js';
@@ -10,6 +9,7 @@ import type { CardItem, Offer } from '../message.js';
 import type { Person } from '../people.js';
 import { clickKey, queueRun } from '../run/inbox.js';
 import { offer } from '../say.js';
+import type { JobOffer } from './calls.js';
 import { getCall, HOLD_HOURS, heldCallsOf, moveCall, type Prepared, type StoredCall } from './calls.js';
 import { cardItem } from './card.js';
 import { GRANT_DAYS, grantIdFor, makeGrant } from './grants.js';
@@ -63,7 +63,7 @@ export async function choose(
 }
 
 /** A job's call is never run later, since its moment has passed. A click makes a grant for exactly that action. */
-function settleForJob(core: Core, call: StoredCall, job: JobTerms, choice: Choice): Promise<Offer> {
+function settleForJob(core: Core, call: StoredCall, { daily, ...job }: JobOffer, choice: Choice): Promise<Offer> {
   const isAllowed = choice === 'approve';
   if (isAllowed ? !(isGrantable(call.plan) && job.sources.every(mayBeGranted)) : choice !== 'deny')
     throw new Fault('That cannot be done with a call of a job.');
@@ -80,7 +80,7 @@ function settleForJob(core: Core, call: StoredCall, job: JobTerms, choice: Choic
       throw new Fault('This has been decided already.');
     if (!isAllowed) return offer(core.scrubber, 'Denied.');
     const id = grantIdFor(call.id);
-    await makeGrant(core, tx, { ...call, id, job });
+    await makeGrant(core, tx, { ...call, id, job, daily });
     return offer(core.scrubber, `“${job.name}” may do that from its next run on, for ${GRANT_DAYS} days.`, {
       label: 'Revoke',
       verb: 'revoke',

@@ -33,10 +33,12 @@ export type Hold = {
   /** What the run had read besides the asker's words, and everyone at the destination could read as well. */
   readonly harmless: readonly Scope[];
   /** Set when a job made the call. It is then never run: a click grants it to the job, on these terms. */
-  readonly job?: JobTerms;
+  readonly job?: JobOffer;
   /** Who may see the card. */
   readonly scopes: readonly Scope[];
 };
+
+export type JobOffer = JobTerms & { readonly daily: number };
 
 export type StoredCall = Prepared & {
   readonly id: string;

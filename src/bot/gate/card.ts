@@ -1,6 +1,5 @@
 import { type Case, originOf } from '../../guard/decide.js';
 import type { Trace } from '../../guard/destination.js';
-import type { JobTerms } from '../../guard/grant.js';
 import { isGrantable, mayBeGranted } from '../../guard/grant.js';
 import { stripInvisible } from '../../guard/invisible.js';
 import { joinScopes, sourceScope } from '../../guard/label.js';
@@ -10,6 +9,7 @@ import type { Button, Card, CardItem } from '../message.js';
 import { describeFlag } from '../run/flags.js';
 import type { Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
+import type { JobOffer } from './calls.js';
 import { type CallState, callsOf, HOLD_HOURS, type Hold, type StoredCall } from './calls.js';
 import { GRANT_TERMS, grantIdFor, grantsOf, jobGrantTerms } from './grants.js';
 import { carriedBy } from './judge.js';
@@ -45,6 +45,7 @@ export async function describeHold(
     id: run.job.id,
     hash: run.job.hash,
     name: run.job.name,
+    daily: run.job.daily,
     sources: joinScopes(facts.unreadable.map(sourceScope)),
   };
   const lines = [
@@ -73,10 +74,10 @@ export async function describeHold(
   };
 }
 
-async function termsForJob(core: Core, { name, sources }: JobTerms): Promise<string> {
+async function termsForJob(core: Core, { name, sources, daily }: JobOffer): Promise<string> {
   if (!sources.every(mayBeGranted))
     return 'It cannot be allowed: no job may carry your private memories or messages to others.';
-  return `Allowing it runs nothing now. “${name}” may then do this unasked, ${await jobGrantTerms(core, sources)}`;
+  return `Allowing it runs nothing now. “${name}” may then do this unasked, ${await jobGrantTerms(core, sources, daily)}`;
 }
 
 export async function drawCard(core: Core, runId: string): Promise<Card> {

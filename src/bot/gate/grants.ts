@@ -57,7 +57,7 @@ export function describeCarried({ store, directory }: Core, scopes: readonly Sco
 }
 
 /** What a job's grant allows, as the end of a sentence. */
-export async function jobGrantTerms(core: Core, sources: readonly Scope[], daily = GRANT_USES_A_DAY): Promise<string> {
+export async function jobGrantTerms(core: Core, sources: readonly Scope[], daily: number): Promise<string> {
   const carried =
     sources.length > 0
       ? `anything from ${(await describeCarried(core, sources)).join(' and ')}`

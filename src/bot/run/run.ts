@@ -60,7 +60,7 @@ export class Run {
   /** Its person's time zone, where that is known. */
   zone: string | undefined;
   /** The job that it runs. A trial acts on nothing. */
-  job: (JobVersion & { readonly name: string; readonly isTrial: boolean }) | undefined;
+  job: (JobVersion & { readonly name: string; readonly daily: number; readonly isTrial: boolean }) | undefined;
   readonly #entries: Entry[] = [];
   #reading: Reading | undefined;
 

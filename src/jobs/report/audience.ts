@@ -17,7 +17,7 @@ import type { JobRun } from '../record.js';
 import type { Report } from './messages.js';
 import { reportOf } from './messages.js';
 import type { Findings } from './write.js';
-import { newsNote, UNVERIFIED } from './write.js';
+import { newsNote } from './write.js';
 
 /** A report, with the run whose reading labels it. */
 export type Version = Report & { readonly run: Run };
@@ -57,7 +57,7 @@ export async function versionFor(
   clean.job = run.job;
   clean.load([newsNote(findings.plain.scopes, findings.covered)]);
   const plain = {
-    ...reportOf(core, job, clean, row, { ...findings, pieces: findings.plain.pieces, remarks: [UNVERIFIED] }),
+    ...reportOf(core, job, clean, row, { ...findings, ...findings.plain }),
     run: clean,
   };
   return (await isAllowed(plain)) ? plain : undefined;

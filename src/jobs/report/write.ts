@@ -1,11 +1,13 @@
 import type { Bot } from '../../bot/bot.js';
 import type { Run } from '../../bot/run/run.js';
+import { unattendedRun } from '../../bot/run/run.js';
 import { literal } from '../../bot/say.js';
 import type { Incoming } from '../../guard/content.js';
 import { Fault } from '../../guard/fault.js';
 import { statedUrls } from '../../guard/find-links.js';
 import type { Scope } from '../../guard/label.js';
 import { joinScopes, OURS } from '../../guard/label.js';
+import { inherit } from '../../guard/reading.js';
 import type { Job } from '../job.js';
 import type { News } from '../news/gather.js';
 import { gatherNews, MAX_ITEMS } from '../news/gather.js';
@@ -21,7 +23,11 @@ export type Findings = {
   /** Markdown, with the model's text as a piece of its own, so that it cannot swallow what code writes after it. */
   readonly pieces: readonly (string | { readonly model: string })[];
   /** The same report with no word of the model's, and the scopes of all that is in it. */
-  readonly plain?: { readonly pieces: readonly string[]; readonly scopes?: readonly Scope[] };
+  readonly plain?: {
+    readonly pieces: readonly string[];
+    readonly remarks: readonly string[];
+    readonly scopes?: readonly Scope[];
+  };
   /** Lines for the foot of the report. */
   readonly remarks: readonly string[];
   readonly links: readonly string[];
@@ -41,7 +47,7 @@ export type Occasion = {
   readonly signal: AbortSignal;
 };
 
-export const UNVERIFIED = 'All of this is what others wrote. It is unverified, and none of it is a fact in my memory.';
+const UNVERIFIED = 'All of this is what others wrote. It is unverified, and none of it is a fact in my memory.';
 
 export async function findingsOf(occasion: Occasion): Promise<Findings> {
   const { bot, job, run, mayAct, signal } = occasion;
@@ -60,14 +66,12 @@ export async function findingsOf(occasion: Occasion): Promise<Findings> {
   run.load([newsNote(scopes, findings.covered)]);
   for (const gap of news.gaps) run.notes.add(gap);
   const isPartial = news.gaps.length > 0 && !occasion.isForOwner;
-  const remarks = [
-    ...findings.remarks,
-    ...(isPartial ? ['A source could not be read whole, so something may be missing.'] : []),
-  ];
+  const partial = isPartial ? ['A source could not be read whole, so something may be missing.'] : [];
+  const { plain } = findings;
   return {
     ...findings,
-    remarks,
-    plain: findings.plain && { ...findings.plain, scopes },
+    remarks: [...findings.remarks, ...partial],
+    plain: plain && { ...plain, remarks: [...plain.remarks, ...partial], scopes },
     links: findings.covered.map(({ url }) => url),
   };
 }
@@ -93,10 +97,12 @@ async function digest(
   const heard = items.filter(({ sort, source }) => sort !== 'own' || (source.system !== 'mail' && !isForOwner));
   const rest = heard.filter((item) => item.sort !== 'bulk' && !isFirst.has(item));
   const unflagged = rest.filter(({ signs }) => signs.length === 0);
-  const remarks = [
+  const plainRemarks = [
+    ...(heard.length > 0 ? [UNVERIFIED] : []),
     ...tallyOf('Bulk mail, not read', bulk),
     ...(news.hasMore ? [`There was more than ${MAX_ITEMS.toLocaleString('en')}. The rest is in the next digest.`] : []),
   ];
+  const remarks = [...plainRemarks];
 
   const lists = groupedLists(unflagged);
   const context = items.filter(({ sort, source }) => sort === 'own' && source.system !== 'mail' && isForOwner);
@@ -146,47 +152,60 @@ async function digest(
   ];
   return {
     pieces: around(body),
-    plain: { pieces: around(lists) },
-    remarks: heard.length > 0 ? [UNVERIFIED, ...remarks] : remarks,
+    plain: { pieces: around(lists), remarks: plainRemarks },
+    remarks,
     covered: items,
     cursor,
   };
 }
 
 /** What does not fit waits for the next run. A flagged record is named and kept from the model, which it could talk into silence. */
-async function watch({ bot, job, run, mayAct, signal }: Occasion, news: News): Promise<Omit<Findings, 'links'>> {
-  const heard = news.items.filter(({ sort }) => sort !== 'own');
-  const { parts, read, unread } = packParts(
-    bot.engine.hasModel ? heard.filter(({ signs }) => signs.length === 0) : [],
-    bot.engine.room,
-    true,
-  );
-  const answer = read.length > 0 ? await readParts(bot, run, job, parts, mayAct, signal) : undefined;
+async function watch(occasion: Occasion, news: News): Promise<Omit<Findings, 'links'>> {
+  const { bot, job, isForOwner } = occasion;
+  const { hasModel, room } = bot.engine;
+  const unflagged = news.items.filter(({ sort, signs }) => sort !== 'own' && signs.length === 0);
+  const { parts, read, unread } = packParts(hasModel ? unflagged : [], room, true);
+  const answer = read.length > 0 ? await judgeParts(occasion, parts) : undefined;
   const said =
     answer && !saysNothing(answer) ? withCitations(answer.replace(/^\W*MATCH\b[*_:.\s–-]*/, ''), read) : undefined;
   const [next] = unread;
   const covered = next ? news.items.filter(({ number }) => number < next.number) : news.items;
-  const byWords = bot.engine.hasModel
-    ? []
-    : groupedLists(
-        matchingByWords(
-          job.instructions,
-          heard.filter(({ signs }) => signs.length === 0),
-        ),
-      );
   const flagged = flaggedSection(covered.filter(({ sort }) => sort !== 'own'));
-  const lists = said ? groupedLists(read) : byWords;
-  const found = said ? [{ model: said.markdown }, ...(said.cited.length > 0 ? [] : lists)] : lists;
+  // A watch is there to pick, so nobody but its owner gets a list of all that it read.
+  const byWords = hasModel && !said ? [] : groupedLists(matchingByWords(job.instructions, hasModel ? read : unflagged));
+  const uncited = said?.cited.length === 0 ? (isForOwner ? groupedLists(read) : byWords) : [];
+  const found = said ? [{ model: said.markdown }, ...uncited] : byWords;
+  const reportOf = <Piece>(
+    pieces: readonly Piece[],
+    remarks: string[],
+  ): { pieces: (string | Piece)[]; remarks: string[] } => ({
+    pieces: [...(pieces.length > 0 ? pieces : ['Nothing new matches.']), ...flagged],
+    remarks: [...remarks, ...(pieces.length > 0 ? [UNVERIFIED] : [])],
+  });
   return {
-    pieces: [...(found.length > 0 ? found : ['Nothing new matches.']), ...flagged],
-    plain: { pieces: [...lists, ...flagged] },
-    remarks: [
-      ...(bot.engine.hasModel ? [] : ['No model is set, so I matched by words.']),
-      ...(found.length > 0 ? [UNVERIFIED] : []),
-    ],
+    ...reportOf(found, hasModel ? [] : ['No model is set, so I matched by words.']),
+    plain: reportOf(byWords, ['This time I matched by words alone.']),
     covered,
     // With the cursor where it was, what has been covered is still known again.
     cursor: next ? undefined : news.cursor,
     isSilent: found.length + flagged.length === 0,
   };
+}
+
+/** A record that leads the model astray with its tools would be read again by every run, so the second try has none. */
+async function judgeParts({ bot, job, run, mayAct, signal }: Occasion, parts: readonly Incoming[][]): Promise<string> {
+  try {
+    return await readParts(bot, run, job, parts, mayAct, signal);
+  } catch (error) {
+    if (!(error instanceof Fault) || signal.aborted || !run.entries.some(({ role }) => role === 'model')) throw error;
+    run.notes.add(`${error.message} I read it again without tools.`);
+  }
+  const reader = unattendedRun(run.person, bot.core.scrubber);
+  try {
+    const text = await readParts(bot, reader, job, parts, false, signal);
+    run.load([{ text, label: inherit(reader.reading) }]);
+    return text;
+  } finally {
+    run.tokens += reader.tokens;
+  }
 }
