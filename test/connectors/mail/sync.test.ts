@@ -150,11 +150,10 @@ test('a folder that will not open is named, and keeps no other from being read',
     fill: (box) => box.put(letter('Kept', { Subject: 'Old' }), 'Archive'),
   });
   box.intercept = (command) => /^EXAMINE "?Archive/.test(command) && 'NO [NOPERM] Denied';
-  const { mailbox } = await world.receive('Hello');
+  const [alice, [{ id }]] = [await Visitor.as(world, ALICE), await world.rows('mailboxes')];
+  await until(async () => expect((await alice.get(`/mail/boxes/${id}`)).text).toContain('Archive (will not open)'));
+  await world.receive('Hello');
   expect(await subjects(world)).toEqual(['Kiln', 'Old']);
-  expect((await (await Visitor.as(world, ALICE)).get(`/mail/boxes/${mailbox}`)).text).toContain(
-    'Archive (will not open)',
-  );
 });
 
 test("the owner's choice holds for a folder's children, and when it is renamed", async () => {
