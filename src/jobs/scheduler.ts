@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
-import pLimit from 'p-limit';
 import type { Core } from '../bot/core.js';
 import { describeGrant, grantsOf, jobGrantTerms } from '../bot/gate/grants.js';
 import { notice, offer } from '../bot/say.js';
 import { tell } from '../bot/tell.js';
+import { Ticker } from '../bot/ticker.js';
 import { DAY } from '../store/clock.js';
 import { newId } from '../store/ids.js';
 import { deleteJob } from './changes.js';
@@ -19,28 +19,13 @@ const RUNS_KEPT = 50;
 const ENDED_KEPT = 7 * DAY;
 
 /** Begins the runs that are due, by the injected clock. */
-export class Scheduler {
-  readonly #inTurn = pLimit(1);
-  #timer: NodeJS.Timeout | undefined;
-
-  constructor(private readonly core: Core) {}
-
-  start(): void {
-    this.#timer = setInterval(() => this.wake(), TICK_MS);
-    this.wake();
-  }
-
-  wake(): void {
-    if (!this.#timer || this.#inTurn.pendingCount > 0) return;
-    this.#inTurn(() => this.#tick()).catch((error: unknown) =>
-      this.core.log.error({ err: error }, 'The jobs that are due could not be begun'),
+export class Scheduler extends Ticker {
+  constructor(private readonly core: Core) {
+    super(
+      TICK_MS,
+      () => this.#tick(),
+      (error) => core.log.error({ err: error }, 'The jobs that are due could not be begun'),
     );
-  }
-
-  async stop(): Promise<void> {
-    clearInterval(this.#timer);
-    this.#timer = undefined;
-    await this.#inTurn(() => undefined);
   }
 
   async #tick(): Promise<void> {

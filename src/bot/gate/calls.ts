@@ -51,6 +51,7 @@ export type StoredCall = Prepared & {
   readonly expiresAt: number;
 };
 
+export const SAVED_AS_DRAFT = 'Saved as a draft. Nothing was sent.';
 export const UNKNOWN_OUTCOME = 'I cannot tell whether it went through, so check before you ask again.';
 
 export async function storeCall(core: Core, run: Run, tool: string, call: Prepared, hold?: Hold): Promise<string> {

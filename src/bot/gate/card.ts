@@ -10,7 +10,7 @@ import { describeFlag } from '../run/flags.js';
 import type { Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
 import type { JobOffer } from './calls.js';
-import { type CallState, callsOf, HOLD_HOURS, type Hold, type StoredCall } from './calls.js';
+import { type CallState, callsOf, HOLD_HOURS, type Hold, SAVED_AS_DRAFT, type StoredCall } from './calls.js';
 import { GRANT_TERMS, grantIdFor, grantsOf, jobGrantTerms } from './grants.js';
 import { carriedBy } from './judge.js';
 
@@ -112,8 +112,7 @@ export function cardItem(call: StoredCall, hold: Hold, now: number, granted = fa
       ];
   const grant = granted ? ` ${GRANT_TERMS}` : '';
   const revoke: Button[] = granted ? [{ label: 'Revoke', verb: 'revoke', target: grantIdFor(id) }] : [];
-  const outcome =
-    call.outcome ?? (state === 'done' && call.insteadOf ? 'Saved as a draft. Nothing was sent.' : OUTCOMES[state]);
+  const outcome = call.outcome ?? (state === 'done' && call.insteadOf ? SAVED_AS_DRAFT : OUTCOMES[state]);
   return {
     id,
     title: hold.title,

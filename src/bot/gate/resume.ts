@@ -10,7 +10,7 @@ import { isMember } from '../people.js';
 import { loadConversation, pastRuns } from '../run/history.js';
 import { clickKey } from '../run/inbox.js';
 import { ours, Run } from '../run/run.js';
-import { callsOf, getCall, moveCall, type StoredCall, UNKNOWN_OUTCOME } from './calls.js';
+import { callsOf, getCall, moveCall, SAVED_AS_DRAFT, type StoredCall, UNKNOWN_OUTCOME } from './calls.js';
 import { execute } from './execute.js';
 import { DONE_BEFORE, signatureOf } from './gate.js';
 import { grantIdFor, makeGrant } from './grants.js';
@@ -62,7 +62,7 @@ export async function resumeCall(
     if (state === 'denied')
       run.settled.set(signatureOf(tool, args), 'The asker has denied this call. Do not repeat it.');
     if (state === 'done' || state === 'unknown') run.settled.set(signatureOf(tool, args), DONE_BEFORE);
-    if (state === 'done') run.notes.add(insteadOf ? 'Saved as a draft. Nothing was sent.' : `Done: ${hold?.title}.`);
+    if (state === 'done') run.notes.add(insteadOf ? SAVED_AS_DRAFT : `Done: ${hold?.title}.`);
   }
   const position = `${call.insteadOf ?? call.tool} call (number ${calls.indexOf(call) + 1} of ${calls.length} that waited)`;
   const choice = call.insteadOf ? 'only as a draft, which is saved and not sent' : 'and it is done';
