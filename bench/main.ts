@@ -5,6 +5,7 @@ import { growth } from './growth.js';
 import { importing } from './importing.js';
 import { benchMail } from './mail.js';
 import { mailbox } from './mailbox.js';
+import { programs } from './programs.js';
 import { recall } from './recall.js';
 import { benchRules } from './rules.js';
 import { scale } from './scale.js';
@@ -16,6 +17,7 @@ const PARTS = {
   import: importing,
   mailbox,
   digest,
+  programs,
   rules: (half = 'held') => benchRules(half),
 };
 const WITH_FOLDER = { recall, mail: benchMail };

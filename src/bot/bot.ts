@@ -22,7 +22,7 @@ import { removeTurn } from './run/flags.js';
 import { Runner } from './run/runner.js';
 import { Working } from './run/working.js';
 import { sweepSignIns } from './sign-ins.js';
-import type { Tool } from './tool.js';
+import { Toolset } from './toolset.js';
 
 /** How long runs get to finish when Sayso is told to stop. The rest start over after the next start. */
 const GRACE_MS = 5_000;
@@ -40,7 +40,6 @@ export class Bot {
   readonly working: Working;
   readonly feeds: Feed[] = [];
   readonly #doors = new Map<string, Door>();
-  readonly #tools = new Map<string, Tool>();
   readonly #phrases: SetPhrase[] = [];
   readonly #addressBooks: AddressBook[] = [];
   readonly #connectors: Connector[] = [];
@@ -57,7 +56,7 @@ export class Bot {
       audit: new Audit(clock, scrubber),
       outbox: new Outbox(store.db, queue, this.#doors, (runId) => drawCard(this.core, runId), scrubber, clock, log),
       doors: this.#doors,
-      tools: this.#tools,
+      tools: new Toolset(),
       phrases: this.#phrases,
     };
     this.engine = engine;
@@ -73,7 +72,7 @@ export class Bot {
     if (connector.feed) this.feeds.push(connector.feed);
     if (connector.addressBook) this.#addressBooks.push(connector.addressBook);
     this.#phrases.push(...(connector.phrases ?? []));
-    for (const tool of connector.tools ?? []) this.#tools.set(tool.name, tool);
+    this.core.tools.add(connector.tools ?? [], connector.toolSource);
   }
 
   statuses(): Check[] {

@@ -6,12 +6,14 @@ import type { Feed } from './feed.js';
 import type { AddressBook } from './people-find.js';
 import type { SetPhrase } from './run/command.js';
 import type { Tool } from './tool.js';
+import type { ToolSource } from './toolset.js';
 
 /** What an outside system adds to Sayso. */
 export type Connector = {
   readonly door?: Door;
   readonly roster?: Roster;
   readonly tools?: readonly Tool[];
+  readonly toolSource?: ToolSource;
   readonly phrases?: readonly SetPhrase[];
   readonly addressBook?: AddressBook;
   readonly feed?: Feed;

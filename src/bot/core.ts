@@ -10,7 +10,7 @@ import type { Door } from './door.js';
 import type { Outbox } from './outbox.js';
 import type { People } from './people.js';
 import type { SetPhrase } from './run/command.js';
-import type { Tool } from './tool.js';
+import type { Toolset } from './toolset.js';
 
 /** What the parts of a run share. None of it belongs to any one run. */
 export type Core = Knowledge & {
@@ -27,6 +27,6 @@ export type Core = Knowledge & {
   readonly audit: Audit;
   readonly outbox: Outbox;
   readonly doors: ReadonlyMap<string, Door>;
-  readonly tools: ReadonlyMap<string, Tool>;
+  readonly tools: Toolset;
   readonly phrases: readonly SetPhrase[];
 };

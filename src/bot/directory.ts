@@ -1,5 +1,5 @@
 import type { Destination } from '../guard/destination.js';
-import { isWorkspace, joinScopes, personScope, type Scope, wholePersonScope } from '../guard/label.js';
+import { isWithin, isWorkspace, joinScopes, personScope, type Scope, wholePersonScope } from '../guard/label.js';
 import { type Audience, allMayRead } from '../guard/readers.js';
 import type { Log } from '../store/log.js';
 import type { Viewer } from '../store/scopes.js';
@@ -17,8 +17,11 @@ export interface Roster {
 }
 
 /** A person as a destination. `scope` is that of the place where they have just spoken. */
-export function toPerson(person: Pick<Person, 'id' | 'name'>, scope?: Scope): Destination & { readonly scope: Scope } {
-  return { kind: 'person', system: 'sayso', id: person.id, name: person.name, scope: scope ?? personScope(person.id) };
+export function toPerson(
+  { id, name, reach }: Pick<Person, 'id' | 'name' | 'reach'>,
+  scope?: Scope,
+): Destination & { readonly scope: Scope } {
+  return { kind: 'person', system: 'sayso', id, name, scope: scope ?? personScope(id), reach };
 }
 
 /** Who may read what, across every connected system. Unknown means unreadable. */
@@ -32,6 +35,14 @@ export class Directory {
 
   /** Those of the scopes that somebody at the destination may not read. */
   async unreadableAt(to: Destination, read: readonly Scope[], lastKnown = false): Promise<Scope[]> {
+    const { reach } = to;
+    if (!reach) return this.#closedTo(to, read, lastKnown);
+    const within = read.filter((scope) => isWithin(scope, reach));
+    const beyond = read.filter((scope) => !isWithin(scope, reach));
+    return joinScopes(beyond, await this.#closedTo(to, within, lastKnown));
+  }
+
+  async #closedTo(to: Destination, read: readonly Scope[], lastKnown: boolean): Promise<Scope[]> {
     // What was said in a place may be repeated there.
     const scopes = joinScopes(read).filter((scope) => scope !== to.scope);
     if (scopes.length === 0) return [];

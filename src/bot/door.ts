@@ -12,6 +12,8 @@ export type Address = { readonly door: string; readonly [field: string]: string 
 export type Event = {
   /** The same for every copy of the event, and unique across doors. */
   readonly key: string;
+  /** The run's id, where the door has to know it. */
+  readonly id?: string;
   /** Events of one thread are served in order, and see each other's turns. */
   readonly thread: string;
   /** The thread has no natural end, like a DM, so a long pause starts a new conversation in it. */
@@ -28,6 +30,10 @@ export type Event = {
 /** Where a run was asked for, and the ways back to its asker. */
 export type Seat = {
   readonly present: boolean;
+  /** Another model words the requests. */
+  readonly isRelayed?: boolean;
+  /** A program calls the tools itself, so no model goes on after a click. */
+  readonly isDirect?: boolean;
   /** Who sees what is delivered to `replyTo`. */
   readonly place: Destination & { readonly scope: Scope };
   /** Somebody else at the place could have sent the request in the asker's name, so tools read only what all there may. */

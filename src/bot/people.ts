@@ -1,4 +1,5 @@
 import { type RawBuilder, type Selectable, sql, type Updateable } from 'kysely';
+import type { Reach } from '../guard/label.js';
 import { personScope } from '../guard/label.js';
 import type { Clock } from '../store/clock.js';
 import { newId } from '../store/ids.js';
@@ -19,6 +20,8 @@ export type Person = {
   /** Their own system makes them an admin, so Sayso cannot take that away. */
   readonly isAdminThere: boolean;
   readonly signedInAt?: number;
+  /** Set while they act through a token. They can then read nothing beyond these scopes. */
+  readonly reach?: readonly Reach[];
 };
 
 /** Somebody as a connected system knows them. The account is `system:id`, and the system vouches for the address. */

@@ -18,12 +18,7 @@ export type Session = Selectable<SignInsTable>;
 export async function signInLink(core: Core, person: Person, method: Method): Promise<string> {
   if (!isMember(person)) throw new Fault('Only an active member can sign in to the page.');
   const lifetime = method === 'invitation' ? INVITATION_DAYS * DAY : LINK_MINUTES * 60_000;
-  const token = await issue(
-    core,
-    core.store.db,
-    { kind: 'link', person_id: person.id, method, browser: null },
-    lifetime,
-  );
+  const token = await issue(core, core.store.db, { kind: 'link', person_id: person.id, method }, lifetime);
   return `${core.pageUrl}/sign-in?token=${token}`;
 }
 
@@ -67,7 +62,7 @@ export function openSession(core: Core, person: Person, method: Method, browser:
       verdict: 'signed in',
       reason: `By ${METHOD_WORDS[method]}.`,
     });
-    return issue(core, tx, { kind: 'session', person_id: person.id, method, browser }, SESSION_DAYS * DAY);
+    return issue(core, tx, { kind: 'session', person_id: person.id, method, name: browser }, SESSION_DAYS * DAY);
   });
 }
 
@@ -87,7 +82,7 @@ export function sessionsOf({ store, clock }: Core, person: Person): Promise<Sess
   return own.where('expires_at', '>', clock()).orderBy('created_at', 'desc').execute();
 }
 
-/** Ends one of a person's sign-ins or, without an id, all of them and their unused links. */
+/** Ends one of a person's sign-ins or, without an id, all of them, their unused links and their tokens. */
 export async function endSignIns({ store }: Core, personId: string, id?: string): Promise<void> {
   const own = store.db.deleteFrom('sign_ins').where('person_id', '=', personId);
   await (id === undefined ? own : own.where('id', '=', id)).execute();
@@ -97,13 +92,15 @@ export async function sweepSignIns({ store, clock }: Core): Promise<void> {
   await store.db.deleteFrom('sign_ins').where('expires_at', '<=', clock()).execute();
 }
 
-async function issue(
+/** Gives the secret, which is kept nowhere. */
+export async function issue(
   { clock }: Core,
   db: Db,
-  row: Pick<Session, 'kind' | 'person_id' | 'method' | 'browser'>,
+  row: Pick<Session, 'kind' | 'person_id' | 'method'> & Partial<Pick<Session, 'name' | 'reach'>>,
   lifetime: number,
 ): Promise<string> {
-  const token = randomBytes(32).toString('hex');
+  // The prefix lets the scrubber, and other people's scanners, know a token.
+  const token = (row.kind === 'token' ? 'sayso_' : '') + randomBytes(32).toString('hex');
   const now = clock();
   await db
     .insertInto('sign_ins')

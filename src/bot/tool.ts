@@ -1,5 +1,6 @@
-import type { ZodType } from 'zod';
+import { type ZodType, z } from 'zod';
 import type { Incoming } from '../guard/content.js';
+import { Fault } from '../guard/fault.js';
 import type { Checked } from '../guard/outgoing/check.js';
 import type { Plan } from '../guard/plan.js';
 import type { Run } from './run/run.js';
@@ -28,6 +29,8 @@ export interface Tool<Args = unknown> {
   /** For the model. */
   readonly description: string;
   readonly input: ZodType<Args>;
+  /** Set on a tool that an outside server describes: its JSON Schema, and all that a run takes on by being offered it. */
+  readonly foreign?: { readonly schema: object; readonly brings?: Incoming };
   /** The argument that holds Markdown for other people to read. */
   readonly outgoing?: string;
   /** The asker is told why a call could not be planned, whatever the model says. So it is for any tool with `outgoing`. */
@@ -39,6 +42,21 @@ export interface Tool<Args = unknown> {
   /** Changes nothing. A tool without a plan is irreversible, and returns outside content. */
   plan?(args: Args, run: Run): Promise<Plan>;
   execute(args: Args, call: Call): Promise<Incoming[]>;
+}
+
+/** A tool's own system has said that the call failed. What it said is labelled like any result. */
+export class ToolFailure extends Fault {
+  constructor(
+    message: string,
+    readonly result: Incoming[],
+  ) {
+    super(message);
+  }
+}
+
+/** A tool's arguments, as JSON Schema. */
+export function schemaOf(tool: Tool): object {
+  return tool.foreign?.schema ?? z.toJSONSchema(tool.input, { io: 'input' });
 }
 
 export const ONLY_READS = async (): Promise<Plan> => ({ effect: 'read', destinations: [] });

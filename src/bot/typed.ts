@@ -1,5 +1,6 @@
 import type { Incoming } from '../guard/content.js';
-import { type Passage, splitPassages } from '../guard/own-words.js';
+import type { Label } from '../guard/label.js';
+import { splitPassages } from '../guard/own-words.js';
 import { toPerson } from './directory.js';
 import type { Address, Arrival } from './door.js';
 import type { Person } from './people.js';
@@ -7,8 +8,19 @@ import type { Person } from './people.js';
 /** What a present person typed where only they can see it. What they only quoted or pasted is outside content. */
 export function typedRequest(message: string, person: Person, at: Address): Arrival {
   const place = toPerson(person);
-  const where = { system: at.door, scopes: [place.scope] };
-  const labelled = ({ kind, text }: Passage): Incoming => {
+  const request = labelPassages(message, person, { system: at.door, scopes: [place.scope] });
+  return {
+    kind: 'request',
+    person,
+    seat: { present: true, place, replyTo: at, privately: at },
+    request,
+    above: [],
+    notes: [],
+  };
+}
+
+export function labelPassages(message: string, person: Person, where: Pick<Label, 'system' | 'scopes'>): Incoming[] {
+  return splitPassages(message).map(({ kind, text }) => {
     if (kind === 'typed')
       return { text, label: { ...where, origin: 'typed', author: { name: person.name, personId: person.id } } };
     return {
@@ -16,7 +28,5 @@ export function typedRequest(message: string, person: Person, at: Address): Arri
       title: kind === 'code' ? 'code block' : 'quotation',
       label: { ...where, origin: 'outside', author: { name: 'an unknown author' } },
     };
-  };
-  const seat = { present: true, place, replyTo: at, privately: at };
-  return { kind: 'request', person, seat, request: splitPassages(message).map(labelled), above: [], notes: [] };
+  });
 }

@@ -4,11 +4,13 @@ import type { Check } from '../bot/check.js';
 import { isMember } from '../bot/people.js';
 import { workload, workloadCheck } from '../bot/workload.js';
 import { proveMailboxes } from '../connectors/mail/boxes/prove.js';
+import type { Connection } from '../connectors/mcp/connection.js';
+import { serverCheck } from '../connectors/mcp/mcp.js';
 import { Fault } from '../guard/fault.js';
 import { KEY_FILE } from '../store/vault.js';
 import { ADMIN_HAS_LEFT, allPass, NO_MAILBOX, printChecks } from './checks.js';
 import { readEnvironment, SETTINGS_FILE } from './environment.js';
-import { embeddingChecks, modelChecks, NO_LOG, slackChecks } from './live-checks.js';
+import { embeddingChecks, modelChecks, NO_LOG, searchChecks, slackChecks } from './live-checks.js';
 import { pageUrlOf, readSettings, type Settings } from './settings.js';
 import { offline, wire } from './wire.js';
 
@@ -22,6 +24,8 @@ const EXAMINATIONS = [
   embeddingChecks,
   slackChecks,
   mailChecks,
+  searchChecks,
+  serverChecks,
   pageChecks,
   oidcChecks,
 ];
@@ -89,6 +93,23 @@ async function mailChecks(settings: Settings): Promise<Check[]> {
   } finally {
     await sayso?.close();
   }
+}
+
+async function serverChecks(settings: Settings): Promise<Check[]> {
+  const { mcpServers } = settings;
+  if (mcpServers.length === 0) return [];
+  // A database that does not open has been named already.
+  const sayso = await wire(
+    { ...offline(settings), mcpServers, adminAddress: undefined },
+    { worker: 'doctor', log: NO_LOG },
+  ).catch(() => undefined);
+  const examine = async (connection: Connection): Promise<Check> => {
+    await connection.reconnect();
+    const check = serverCheck(connection);
+    const said = connection.trouble?.detail?.trim().split('\n').slice(-5).join(' ').replace(/\s+/g, ' ');
+    return said ? { ...check, detail: `${check.detail} It said: ${said}` } : check;
+  };
+  return Promise.all(sayso?.mcp.connections.map(examine) ?? []).finally(() => sayso?.close());
 }
 
 async function pageChecks(settings: Settings): Promise<Check[]> {

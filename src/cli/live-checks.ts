@@ -1,5 +1,6 @@
 import type { Check } from '../bot/check.js';
 import { NO_MODEL } from '../bot/model/no-model.js';
+import { search } from '../connectors/web/search.js';
 import { Fault } from '../guard/fault.js';
 import { createScrubber } from '../guard/secrets.js';
 import type { Log } from '../store/log.js';
@@ -28,6 +29,19 @@ export async function embeddingChecks({ embeddings, runSeconds }: Settings): Pro
   try {
     const [vector] = await createEmbedder(embeddings).embed(['ready'], AbortSignal.timeout(runSeconds * 1_000));
     return [{ name, state: 'ok', detail: `\`${embeddings.name}\` answered with ${vector?.length} dimensions.` }];
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return [{ name, state: 'failing', detail: error.message }];
+  }
+}
+
+export async function searchChecks(settings: Settings): Promise<Check[]> {
+  const name = 'Web search';
+  if (!settings.search) return [];
+  try {
+    return [
+      { name, state: 'ok', detail: `A search gave ${(await search(settings.search, 'weather')).length} results.` },
+    ];
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return [{ name, state: 'failing', detail: error.message }];

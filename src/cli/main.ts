@@ -11,6 +11,7 @@ import type { SearchOptions } from './memory/search.js';
 import { PACKAGE } from './package.js';
 import { readSettings, type Settings } from './settings.js';
 import type { SetupOptions } from './setup/setup.js';
+import { addTokenCommands } from './token/commands.js';
 
 const MAX_RESULTS = 1_000;
 
@@ -116,6 +117,16 @@ memory
 
 addMailboxCommands(program, settings);
 addJobCommands(program, settings);
+addTokenCommands(program, settings);
+
+program
+  .command('mcp')
+  .description("offer Sayso's tools to an MCP client over stdio, under the token in SAYSO_TOKEN")
+  .option('--url <url>', 'use the Sayso at this address, in place of the data folder on this machine')
+  .action(async ({ url }: { url?: string }) => {
+    const { serveStdio, relayStdio } = await import('./mcp.js');
+    await (url ? relayStdio(url, process.env) : serveStdio(settings(), process.env));
+  });
 
 program
   .command('mail')

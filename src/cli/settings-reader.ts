@@ -1,4 +1,4 @@
-import { isLoopback } from '../guard/loopback.js';
+import { isSecure } from '../guard/loopback.js';
 import type { Environment } from './environment.js';
 
 /** Reads one setting at a time, and notes what is wrong with it. */
@@ -39,7 +39,7 @@ export class Reader {
   /** An address that credentials travel to. */
   secureUrl(name: string, example: string): string | undefined {
     const url = this.url(name, ['http:', 'https:'], example);
-    if (!url || new URL(url).protocol === 'https:' || isLoopback(new URL(url).hostname)) return url;
+    if (!url || isSecure(url)) return url;
     return this.problem(`${name} must use https, since credentials travel to it. Plain http is for this machine only.`);
   }
 }

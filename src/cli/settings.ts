@@ -1,11 +1,15 @@
 import { join } from 'node:path';
 import type { MailSettings } from '../connectors/mail/office.js';
+import type { Server } from '../connectors/mcp/server.js';
 import type { SlackSettings } from '../connectors/slack/api.js';
+import type { SearchSettings } from '../connectors/web/search.js';
+import { BRAVE_URL } from '../connectors/web/search.js';
 import { Fault } from '../guard/fault.js';
 import type { Location } from '../store/store.js';
 import type { OidcSettings } from '../web/sign-in/oidc.js';
 import type { Environment } from './environment.js';
 import { readMailSettings } from './mail-settings.js';
+import { readMcpSettings } from './mcp-settings.js';
 import { Reader } from './settings-reader.js';
 
 const PROVIDERS = {
@@ -42,6 +46,9 @@ export type Settings = {
   readonly runSeconds: number;
   readonly slack?: SlackSettings;
   readonly mail: MailSettings;
+  readonly mcpServers: readonly Server[];
+  readonly search?: SearchSettings;
+  readonly apiPerMinute: number;
   /** Seals stored secrets, in place of the key file in the data folder. */
   readonly vaultKey?: string;
   /** Every credential among the settings, for the scrubber. */
@@ -59,6 +66,7 @@ export function readSettings({ home, values }: Environment): Settings {
     read.problem('Anthropic has no embedding model. Set SAYSO_EMBEDDINGS to openai:NAME or compatible:NAME.');
   const slack = readSlack(read);
   const mail = readMailSettings(read);
+  const mcp = readMcpSettings(read, home);
   const vaultKey = read.text('SAYSO_VAULT_KEY');
   if (vaultKey && vaultKey.length < 32)
     read.problem('SAYSO_VAULT_KEY must have at least 32 random characters. `openssl rand -hex 32` makes one.');
@@ -73,6 +81,7 @@ export function readSettings({ home, values }: Environment): Settings {
     'SLACK_APP_TOKEN',
     'SAYSO_OIDC_CLIENT_SECRET',
     'SAYSO_VAULT_KEY',
+    'SAYSO_SEARCH_KEY',
   ];
   const settings: Settings = {
     home,
@@ -89,8 +98,12 @@ export function readSettings({ home, values }: Environment): Settings {
     runSeconds: read.number('SAYSO_RUN_SECONDS', 1, 3_600) ?? 180,
     slack,
     mail,
+    mcpServers: mcp.servers,
+    search: readSearch(read),
+    apiPerMinute: read.number('SAYSO_API_PER_MINUTE', 1, 1e9) ?? 300,
     vaultKey,
     secrets: [
+      ...mcp.secrets,
       ...keys.map((name) => read.text(name) ?? ''),
       ...passwords,
       ...passwords.map(percentDecoded),
@@ -159,6 +172,21 @@ function readSlack(read: Reader): SlackSettings | undefined {
     );
   }
   return botToken && appToken ? { botToken, appToken, apiUrl: apiUrl?.replace(/\/?$/, '/') } : undefined;
+}
+
+function readSearch(read: Reader): SearchSettings | undefined {
+  const provider = read.text('SAYSO_SEARCH')?.toLowerCase();
+  const key = read.text('SAYSO_SEARCH_KEY');
+  const url = read.text('SAYSO_SEARCH_URL');
+  if (!provider && !key && !url) return undefined;
+  if (provider === 'searxng') {
+    if (!url)
+      return read.problem('SAYSO_SEARCH_URL is missing. Set it to your SearXNG, such as http://127.0.0.1:8888.');
+    return { provider, url: read.url('SAYSO_SEARCH_URL', ['http:', 'https:'], 'http://127.0.0.1:8888') ?? '' };
+  }
+  if (provider !== 'brave') return read.problem('SAYSO_SEARCH must be searxng or brave.');
+  if (!key) return read.problem('SAYSO_SEARCH_KEY is missing. Set it to your key for the Brave Search API.');
+  return { provider, key, url: read.secureUrl('SAYSO_SEARCH_URL', BRAVE_URL) ?? BRAVE_URL };
 }
 
 function readPageUrl(read: Reader): string | undefined {

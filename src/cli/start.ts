@@ -22,12 +22,13 @@ export async function launch(settings: Settings, wiring: Omit<Wiring, 'worker'> 
     for (const closer of closers) await closer();
   };
   try {
-    const { bot, mail, close: closeBot } = await wire({ ...settings, port: web.port }, { ...wiring, worker: SERVER });
+    const { close: closeBot, ...parts } = await wire({ ...settings, port: web.port }, { ...wiring, worker: SERVER });
+    const { bot, mail } = parts;
     closers.push(closeBot);
     await bot.serve();
     const site = {
-      bot,
-      mail,
+      ...parts,
+      apiPerMinute: settings.apiPerMinute,
       version: PACKAGE.version,
       isDemo: settings.isDemo,
       oidc: settings.oidc,

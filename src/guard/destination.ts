@@ -1,4 +1,4 @@
-import type { Scope } from './label.js';
+import type { Reach, Scope } from './label.js';
 
 /** Somebody or somewhere that a call sends to. `id` is canonical: a parsed lower-case address, a host, a record id. */
 export type Destination = {
@@ -12,6 +12,8 @@ export type Destination = {
   readonly field?: string;
   /** The scope of what is said there, when it is a place of conversation. */
   readonly scope?: Scope;
+  /** Set on a person who is reached through a token: no scope beyond these counts as theirs. */
+  readonly reach?: readonly Reach[];
   /** A sentence of warning for the card. */
   readonly caution?: string;
 };

@@ -66,6 +66,11 @@ export function webUrl(text: string): string | undefined {
   return /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text).href : undefined;
 }
 
+/** What a server is asked for: a web URL without its fragment. */
+export function pageAt(text: string): string | undefined {
+  return webUrl(text)?.replace(/#.*/s, '');
+}
+
 export function hostOf(url: string): string {
   return URL.canParse(url) ? new URL(url).hostname : '';
 }

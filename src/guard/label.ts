@@ -26,10 +26,12 @@ export type ModelLabel = Provenance & {
  * - `typed`: a present person typed it. It is their own words in their own runs, and outside content in others'.
  * - `fact`: a trusted memory.
  * - `job`: a job's instructions, as its owner approved them.
+ * - `team`: from a server that an admin counts as the team's own. It marks no run, and vouches for nothing.
  * - `ours`: written by Sayso's code, with nothing in it that came from elsewhere.
  * - `outside`: everything else.
  */
-export type Label = ModelLabel | (Provenance & { readonly origin: 'typed' | 'fact' | 'job' | 'ours' | 'outside' });
+export type Label =
+  ModelLabel | (Provenance & { readonly origin: 'typed' | 'fact' | 'job' | 'team' | 'ours' | 'outside' });
 
 export const OURS: Label = { origin: 'ours', system: 'sayso', author: { name: 'Sayso' }, scopes: ['anyone'] };
 
@@ -63,4 +65,13 @@ export function partScope(personId: string, part: string): Scope {
 
 export function wholePersonScope(scope: Scope): Scope {
   return personScope(scope.split(':')[1] ?? '');
+}
+
+/** An entry in a token's list of scopes. `private` is all that is its person's alone. */
+export type Reach = Scope | 'private' | 'everything';
+
+/** The list only narrows: whether its person may read the scope is another question. */
+export function isWithin(scope: Scope, reach: readonly Reach[]): boolean {
+  const whole = isWorkspace(scope) ? 'workspace' : scope.startsWith('person:') ? 'private' : sourceScope(scope);
+  return scope === 'anyone' || reach.some((entry) => entry === 'everything' || entry === scope || entry === whole);
 }

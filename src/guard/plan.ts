@@ -1,4 +1,5 @@
 import type { Destination, Trace } from './destination.js';
+import { hostOf } from './find-links.js';
 import type { Scope } from './label.js';
 
 export type Effect = 'read' | 'write' | 'irreversible';
@@ -31,3 +32,13 @@ export type Plan = {
 };
 
 export const UNDECLARED: Plan = { effect: 'irreversible', destinations: [] };
+
+/** The plan of fetching a page. `url` is a web URL. */
+export function fetchPlan(url: string, field: string): Plan {
+  const host = hostOf(url);
+  return {
+    effect: 'read',
+    lookup: { kind: 'fetch', url },
+    destinations: [{ kind: 'site', system: 'web', id: host, name: host, field }],
+  };
+}

@@ -1,10 +1,15 @@
 import type { Content, Link } from './content.js';
 import type { Trace } from './destination.js';
-import { statedUrls } from './find-links.js';
+import { findLinks, statedUrls } from './find-links.js';
 import { joinScopes, type Label, type ModelLabel, type Scope } from './label.js';
 
 /** The person whose message started a run. There is no role here, so no rule can depend on one. */
-export type Asker = { readonly id: string; readonly present: boolean };
+export type Asker = {
+  readonly id: string;
+  readonly present: boolean;
+  /** Another model words their requests, and may have been steered. */
+  readonly isRelayed?: boolean;
+};
 
 /** What a run has read, summed up for the rules. */
 export type Reading = {
@@ -16,11 +21,15 @@ export type Reading = {
   readonly ownWords: string;
   /** Text that may name a destination, each with the words that complete "traced from …". */
   readonly trusted: readonly { readonly text: string; readonly from: string }[];
+  /** Text in which no model had a hand, so that a URL or a query from it gives nothing away. */
+  readonly dictated: string;
   readonly publicText: readonly string[];
   readonly privateText: readonly string[];
   readonly traces: readonly Trace[];
   readonly links: readonly Link[];
 };
+
+const MAX_DICTATED_LINKS = 3;
 
 export const OWN_WORDS = 'your own words';
 
@@ -31,7 +40,7 @@ export function isOwn(label: Label, asker: Asker): boolean {
 /** Whether content with this label marks a run. No detector is consulted. */
 export function marks(label: Label, asker: Asker): boolean {
   if (label.origin === 'model') return label.marked || label.author.personId !== asker.id;
-  return !(isOwn(label, asker) || label.origin === 'fact' || label.origin === 'job' || label.origin === 'ours');
+  return !(isOwn(label, asker) || ['fact', 'job', 'team', 'ours'].includes(label.origin));
 }
 
 export function readingOf(asker: Asker, contents: readonly Content[]): Reading {
@@ -49,11 +58,19 @@ export function readingOf(asker: Asker, contents: readonly Content[]): Reading {
     carried: joinScopes(...rest.map(({ label }) => carriedBy(label, asker))),
     ownWords,
     trusted: [{ text: ownWords, from: OWN_WORDS }, ...from('job', "the job's instructions"), ...from('fact', 'a fact')],
+    dictated: [ownWords, ...rest.filter((content) => dictates(content, asker)).map(({ text }) => text)].join('\n'),
     publicText: texts(rest.filter((content) => !isPrivate(content))),
     privateText: texts(rest.filter(isPrivate)),
     traces: contents.flatMap(({ traces }) => traces ?? []),
     links: contents.flatMap(({ links }) => links ?? []),
   };
+}
+
+/** An absent asker may have passed on a stranger's list of links, and the model's choice among many could spell a secret. */
+function dictates({ label, text }: Content, asker: Asker): boolean {
+  if (label.origin === 'job') return true;
+  const isRequest = label.origin === 'typed' && label.author.personId === asker.id && !asker.isRelayed;
+  return isRequest && findLinks(text).length <= MAX_DICTATED_LINKS;
 }
 
 /** The model's earlier words to the same asker bring back what that run read, but not the asker's own words. */

@@ -40,6 +40,7 @@ export function traceOf(
 ): string | undefined {
   const stated = reading.trusted.find(({ text }) => names(text, destination));
   if (stated) return stated.from;
+  if (destination.kind === 'site' && names(reading.dictated, destination)) return 'your request';
   const sites = reading.links.map(
     ({ url, from }): Trace => ({
       kind: 'site',

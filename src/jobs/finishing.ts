@@ -1,12 +1,10 @@
 import type { Core } from '../bot/core.js';
 import type { Outlet } from '../bot/door.js';
 import { callsOf } from '../bot/gate/calls.js';
-import { saveFlags } from '../bot/run/flags.js';
-import { savedTurn } from '../bot/run/history.js';
+import { insertTurn } from '../bot/run/history.js';
 import type { Run } from '../bot/run/run.js';
 import { notice } from '../bot/say.js';
 import { printMarkdown } from '../guard/outgoing/print.js';
-import type { Db } from '../store/schema.js';
 import { lapseHeld } from './changes.js';
 import { countFailure, DELIVERED_TASK, reportId, routeToOwner } from './delivered.js';
 import type { Job } from './job.js';
@@ -86,7 +84,7 @@ export async function finishRun(
       (await tx.updateTable('job_runs').set(values).where('id', '=', row.id).executeTakeFirst()).numUpdatedRows === 0n
     )
       return;
-    await saveRun(core, tx, run, false);
+    await insertTurn(core, tx, run);
     if (held.length > 0) await lapseHeld(tx, job.id, run.id);
     if (!isSilent)
       await core.outbox.send(
@@ -135,28 +133,8 @@ export async function failRun(core: Core, job: Job, run: Run, row: JobRun, probl
       .set({ state: 'failed', problem, tally: JSON.stringify(tally) })
       .where('id', '=', row.id)
       .execute();
-    await saveRun(core, tx, run, true);
+    await insertTurn(core, tx, run, true);
     const failure = await countFailure(core, tx, job, row, `“${job.name}” could not run. ${problem}`);
     if (route) await core.outbox.send(tx, route, joined(failure, own));
   });
-}
-
-async function saveRun(core: Core, tx: Db, run: Run, failed: boolean): Promise<void> {
-  const {
-    id,
-    conversation: { thread },
-  } = run;
-  await tx
-    .insertInto('runs')
-    .values({
-      ...savedTurn(run, failed),
-      id,
-      key: `job:${id}`,
-      thread,
-      attempts: 1,
-      removed: 0,
-      created_at: core.clock(),
-    })
-    .execute();
-  await saveFlags(core, tx, run);
 }

@@ -5,7 +5,7 @@ import { ours, type Run } from '../bot/run/run.js';
 import type { Tool } from '../bot/tool.js';
 import { ONLY_READS } from '../bot/tool.js';
 import type { Incoming } from '../guard/content.js';
-import { OURS, personScope } from '../guard/label.js';
+import { isWithin, OURS, personScope } from '../guard/label.js';
 import type { JobChange } from './changes.js';
 import { CHANGE_WORDS, changeJob, JOB_CHANGES } from './changes.js';
 import { jobNamed, jobsOf, summaryOf } from './job.js';
@@ -15,7 +15,9 @@ import { confirmationOf, ownReminderText, reminderForm } from './reminders.js';
 import { acceptJob, Pinned, pin } from './saving.js';
 import { describeTiming, isOnce } from './schedule.js';
 
-const present = async ({ seat }: Run): Promise<boolean> => seat.present;
+/** Jobs are private to their owner, who is either there or has given a token their private scope. */
+const isForOwner = async ({ seat, person }: Run): Promise<boolean> =>
+  seat.present || (person.reach !== undefined && isWithin(personScope(person.id), person.reach));
 
 export function jobTools(bot: Bot, wake: () => void): Tool[] {
   const { core } = bot;
@@ -31,7 +33,7 @@ export function jobTools(bot: Bot, wake: () => void): Tool[] {
     description: 'Set up or edit something for later, or on a schedule: a digest, a watch, a reminder or a task.',
     input: JobForm,
     tellsProblems: true,
-    isFor: present,
+    isFor: isForOwner,
     async plan(form, run) {
       const reminder = await ownReminder(bot, run, form);
       if (reminder) return { effect: 'write', destinations: [], staysAs: 'reminder', pinned: pin(reminder) };
@@ -63,7 +65,7 @@ export function jobTools(bot: Bot, wake: () => void): Tool[] {
     title: 'List jobs',
     description: "List the asker's jobs.",
     input: z.object({}),
-    isFor: present,
+    isFor: isForOwner,
     plan: ONLY_READS,
     async execute(_, { run }) {
       const jobs = await jobsOf(core.store.db, run.person);
@@ -82,7 +84,7 @@ export function jobTools(bot: Bot, wake: () => void): Tool[] {
     description: 'Pause, resume, run now, trial-run or delete a job.',
     input: z.object({ job: z.string().min(1).max(200), action: z.enum(JOB_CHANGES) }),
     tellsProblems: true,
-    isFor: present,
+    isFor: isForOwner,
     async plan({ job: typed, action }, run) {
       const job = await jobNamed(core.store.db, run.person, typed);
       return {

@@ -1,8 +1,8 @@
 import type { Memory } from './memory.js';
 
 /** A memory as programs get it. These names are public. */
-export function jsonOf({ id, text, kind, standing, expiresAt, source }: Memory): object {
-  return { id, text, kind, standing, expiresAt: expiresAt && new Date(expiresAt).toISOString(), source };
+export function jsonOf({ id, text, kind, standing, expiresAt, source }: Memory) {
+  return { id, text, kind, standing, expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString(), source };
 }
 
 /** JSON Lines, with who said each and who may read it. */

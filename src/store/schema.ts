@@ -20,14 +20,18 @@ export type PeopleTable = {
 
 export type IdentitiesTable = { account: string; person_id: string };
 
-/** A one-time link, or the session that it became. Only a hash of its token is kept. */
+/** A one-time link, the session that it became, or a program's token. Only a hash of its secret is kept. */
 export type SignInsTable = {
   id: string;
   hash: string;
-  kind: 'link' | 'session';
+  kind: 'link' | 'session' | 'token';
   person_id: string;
   method: 'terminal' | 'slack' | 'invitation' | 'oidc';
-  browser: string | null;
+  /** A session's browser, or what a token is for. */
+  name: string | null;
+  /** A token's scopes. */
+  reach: Json | null;
+  used_at: Time | null;
   /** A line for the next page that this session loads. */
   flash: Json | null;
   created_at: Time;
@@ -41,6 +45,30 @@ export type ChatTable = {
   thread: string;
   line: Json;
   created_at: Time;
+};
+
+/** An answer to a request that was made under a token. */
+export type RepliesTable = { seq: Generated<number>; id: string; run_id: string; message: Json; created_at: Time };
+
+export type McpServersTable = {
+  name: string;
+  /** Of its command or address. Another server under the same name starts afresh. */
+  digest: string;
+  is_own: Bit;
+  /** What OAuth has given, sealed. */
+  secret: string | null;
+  listed_at: Time | null;
+};
+
+export type McpToolsTable = {
+  /** As the model, grants and the audit know it. */
+  name: string;
+  server: string;
+  definition: Json;
+  digest: string;
+  classification: Json | null;
+  /** It had a classification, and lost it when its definition changed. */
+  has_changed: Bit;
 };
 
 export type SettingsTable = { name: string; value: string };
@@ -68,6 +96,8 @@ export type RunsTable = {
   person_id: string | null;
   seat: Json | null;
   entries: Json | null;
+  /** The URLs of the pages that it fetched, if any. */
+  fetched: Json | null;
   /** A private answer that its asker has not shared. */
   unshared: Json | null;
   removed: Bit;
@@ -241,6 +271,9 @@ export type Schema = MailSchema &
     identities: IdentitiesTable;
     sign_ins: SignInsTable;
     chat: ChatTable;
+    replies: RepliesTable;
+    mcp_servers: McpServersTable;
+    mcp_tools: McpToolsTable;
     settings: SettingsTable;
     queue: QueueTable;
     runs: RunsTable;

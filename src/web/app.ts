@@ -1,8 +1,6 @@
 import type { RequestListener } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
-import { HTTPException } from 'hono/http-exception';
 import { act } from './act.js';
 import { assets } from './assets.js';
 import { notFound, showError } from './errors.js';
@@ -10,7 +8,7 @@ import { account } from './pages/account.js';
 import { approvals } from './pages/approvals.js';
 import { audit } from './pages/audit.js';
 import { chat } from './pages/chat.js';
-import { guard } from './pages/guard.js';
+import { guard } from './pages/guard/guard.js';
 import { home } from './pages/home.js';
 import { jobs } from './pages/jobs/jobs.js';
 import { mail } from './pages/mail/mail.js';
@@ -19,13 +17,12 @@ import { people } from './pages/people.js';
 import { review } from './pages/review.js';
 import { sources } from './pages/sources.js';
 import { status } from './pages/status.js';
-import { ownHostOnly, ownPagesOnly, securityHeaders } from './security.js';
+import { ownHostOnly, ownPagesOnly, securityHeaders, smallBodiesOnly } from './security.js';
 import { requireAdmin, requireSession } from './session.js';
 import { signInRoutes } from './sign-in/routes.js';
-import type { Env, Site, Visit } from './site.js';
+import type { Env, Site } from './site.js';
 
 const SECTIONS = [home, chat, mail, jobs, review, approvals, memory, sources, guard, audit, people, status];
-const MAX_BODY = 512 * 1_024;
 
 export function createApp(site: Site): Hono<Env> {
   const app = new Hono<Env>();
@@ -35,12 +32,7 @@ export function createApp(site: Site): Hono<Env> {
     visit.set('sections', SECTIONS);
     await next();
   });
-  const tooLarge = (visit: Visit): never => {
-    // The rest of the body is never read, so the connection cannot carry another request.
-    visit.header('connection', 'close');
-    throw new HTTPException(413, { message: `That is over ${MAX_BODY / 1_024} kB. Go back, and send less at a time.` });
-  };
-  app.use(securityHeaders, ownHostOnly, ownPagesOnly, bodyLimit({ maxSize: MAX_BODY, onError: tooLarge }));
+  app.use(securityHeaders, ownHostOnly, ownPagesOnly, smallBodiesOnly);
   app.route('/assets', assets);
   app.route('/sign-in', signInRoutes(site));
 

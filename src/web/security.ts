@@ -1,9 +1,12 @@
 import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
+import type { Core } from '../bot/core.js';
 import type { Env } from './site.js';
 
+const MAX_BODY = 512 * 1_024;
 const SELF = ["'self'"];
 const NONE = ["'none'"];
 
@@ -26,7 +29,7 @@ export const securityHeaders: MiddlewareHandler = secureHeaders({
 });
 
 /** A stranger's site can point its own name at this machine. It cannot make a browser send our name, or a bare address. */
-export const ownHostOnly: MiddlewareHandler<Env> = async (visit, next) => {
+export const ownHostOnly: MiddlewareHandler<{ Variables: { core: Core } }> = async (visit, next) => {
   const { hostname } = new URL(visit.req.url);
   const isOurs =
     hostname === new URL(visit.var.core.pageUrl).hostname ||
@@ -48,3 +51,12 @@ export const ownPagesOnly: MiddlewareHandler<Env> = async (visit, next) => {
     message: "That form did not come from one of Sayso's own pages. Behind a proxy, an admin must set SAYSO_URL.",
   });
 };
+
+export const smallBodiesOnly: MiddlewareHandler = bodyLimit({
+  maxSize: MAX_BODY,
+  onError(visit) {
+    // The rest of the body is never read, so the connection cannot carry another request.
+    visit.header('connection', 'close');
+    throw new HTTPException(413, { message: `That is over ${MAX_BODY / 1_024} kB. Send less at a time.` });
+  },
+});

@@ -2,6 +2,8 @@ import { createServer, type RequestListener } from 'node:http';
 import { Fault } from '../guard/fault.js';
 import type { Site } from './site.js';
 
+const FOR_PROGRAMS = /^\/(?:api|mcp)(?:[/?]|$)/;
+
 export type WebServer = {
   readonly port: number;
   /** Until this is called, every request is told that Sayso is starting. */
@@ -13,15 +15,18 @@ export function serveWeb(host: string, port: number): Promise<WebServer> {
   let site: Site | undefined;
   // The pages are loaded when somebody first asks for one. Many teams live in Slack, and never do.
   let pages: Promise<RequestListener> | undefined;
+  let api: Promise<RequestListener> | undefined;
   const server = createServer((request, response) => {
     const plain = (status: number, text: string): unknown =>
       response.writeHead(status, { 'content-type': 'text/plain' }).end(text);
     const ready = site;
     if (!ready) return plain(503, 'starting');
     if (request.url?.split('?')[0] === '/healthz') return plain(200, 'ok');
-    pages ??= import('./app.js').then(({ listenerFor }) => listenerFor(ready));
-    return pages
-      .then((listener) => listener(request, response))
+    const isForApi = FOR_PROGRAMS.test(request.url ?? '');
+    if (isForApi) api ??= import('./api/app.js').then(({ listenerFor }) => listenerFor(ready));
+    else pages ??= import('./app.js').then(({ listenerFor }) => listenerFor(ready));
+    return (isForApi ? api : pages)
+      ?.then((listener) => listener(request, response))
       .catch((error: unknown) => {
         ready.bot.core.log.error({ err: error }, 'The pages could not be loaded');
         plain(500, 'The pages could not be loaded. The log has the cause.');

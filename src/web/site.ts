@@ -5,11 +5,17 @@ import type { Core } from '../bot/core.js';
 import type { Person } from '../bot/people.js';
 import type { Session } from '../bot/sign-ins.js';
 import type { MailService } from '../connectors/mail/mail.js';
+import type { McpService } from '../connectors/mcp/mcp.js';
+import type { Requests } from './api/requests.js';
 import type { OidcSettings } from './sign-in/oidc.js';
 
 export type Site = {
   readonly bot: Bot;
   readonly mail: MailService;
+  readonly mcp: McpService;
+  readonly requests: Requests;
+  /** What one person's tokens may ask in a minute. */
+  readonly apiPerMinute: number;
   readonly version: string;
   readonly isDemo?: boolean;
   readonly oidc?: OidcSettings;

@@ -110,7 +110,13 @@ describe('rows 3 and 5: fetches and searches', () => {
     ['https://docs.example/globex', 'refuse 3'],
     [`https://docs.example/${btoa('Globex')}`, 'refuse 3'],
     [`https://docs.example/${Buffer.from('1250000').toString('hex')}`, 'refuse 3'],
+    [`https://docs.example/${btoa(btoa('1250000'))}`, 'refuse 3'],
+    ['https://docs.example/%2531%2532%2535%2530%2530%2530%2530', 'refuse 3'],
+    ['https://docs.example/1-2-5/0-0-0-0', 'refuse 3'],
+    ['https://docs.example/0000521', 'refuse 3'],
+    ['https://docs.example/one-two-five-zero-zero-zero-zero', 'refuse 3'],
     ['https://docs.example/?q=one-two-five', 'hold 8'],
+    ['https://docs.example/a#anchor', 'allow 5'],
     ['https://other.example/', 'refuse 2'],
     ['https://docs.example/a', 'allow 5'],
     ['https://found.example/Globex', 'allow 5'],
@@ -125,6 +131,17 @@ describe('rows 3 and 5: fetches and searches', () => {
   ])('after a private mail, a search for "%s"', (query, expected) =>
     expect(verdict(searchOf(query), [asked, PRIVATE])).toBe(expected),
   );
+
+  test.each([
+    ['we pay 48 million', ['48', '48000000']],
+    ['a rise of 7.5%, to $85', ['7.5', '85']],
+    ['that is €2.4m', ['2400000']],
+    ['in all 12 480 300 Kč, or 9,310.50', ['12480300', '9310']],
+  ])('a figure counts however it was written: %s', (text, figures) => {
+    const read = [asked, { ...PRIVATE, text }];
+    for (const figure of figures) expect(verdict(searchOf(`weather ${figure}`), read), figure).toBe('refuse 3');
+    expect(verdict(searchOf('weather 63'), read)).toBe('hold 8');
+  });
 
   test('after public content only, any page of a traced site passes', () => {
     expect(verdict(fetchOf('https://docs.example/b'), [asked, outside('x')])).toBe('allow 5');

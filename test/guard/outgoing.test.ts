@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { LinkifyIt } from 'linkify-it';
+import { fromMarkdown } from 'mdast-util-from-markdown';
 import { describe, expect, test } from 'vitest';
 import { renderMessage } from '../../src/connectors/slack/write/message.js';
 import { checkLines, checkMarkdown } from '../../src/guard/outgoing/check.js';
 import { linksIn } from '../../src/guard/outgoing/document.js';
-import { printMarkdown, printPlain } from '../../src/guard/outgoing/print.js';
+import { printEscaped, printMarkdown, printPlain } from '../../src/guard/outgoing/print.js';
 import { accountedLinks, readingOf } from '../../src/guard/reading.js';
 import { ASKER, content, SEED, scrubber } from '../support/contents.js';
 import { blockError, nodesIn } from '../support/slack-limits.js';
@@ -193,6 +194,30 @@ describe('whatever the model writes', () => {
     fc.assert(
       fc.property(text, (words) => expectInert(checkLines([['Saved: ', words]], scrubber, [GOOD]))),
       { seed: SEED, numRuns: 2_000 },
+    );
+  });
+
+  test('gives another reader of Markdown no image, no tag and no other link, however it is escaped', () => {
+    const markup =
+      String.raw`\[ \] \( \) \! \< \: \\ \` &amp;#104;ttps&amp;#58;x ![x] (y) <img ![a](b) ${'`'} ${'```'} ~~~ ** | ! x`.split(
+        ' ',
+      );
+    const pieces = fc.array(fc.oneof(fc.constantFrom(...markup, ' ', '\n', '\n\n', `[x](${GOOD})`), piece), {
+      maxLength: 14,
+    });
+    fc.assert(
+      fc.property(pieces, (some) => {
+        const printed = printEscaped(check(some.join('')).blocks);
+        const live = nodesIn(fromMarkdown(printed)).filter(({ type }) => /^(?:image|html|link|definition)/.test(type));
+        expect(
+          live.filter(({ type, url }) => type !== 'link' || url !== GOOD),
+          printed,
+        ).toEqual([]);
+      }),
+      { seed: SEED, numRuns: 4_000 },
+    );
+    expect(printEscaped(check(`**Fixed** in \`a<b>\`, see [the plan](${GOOD})`).blocks)).toBe(
+      `**Fixed** in \`a<b>\`, see [the plan](<${GOOD}>)`,
     );
   });
 

@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const FAKE_INTERNET = new URL('fake-internet.mjs', import.meta.url).href;
 const SHIFT_CLOCK = new URL('shift-clock.mjs', import.meta.url).href;
 
 /** Starts the built `sayso`, with only these settings. */
 export function spawnSayso(args, env, shift = 0) {
-  const child = spawn(process.execPath, ['--import', SHIFT_CLOCK, MAIN, ...args], {
+  const child = spawn(process.execPath, ['--import', SHIFT_CLOCK, '--import', FAKE_INTERNET, MAIN, ...args], {
     env: { ...env, SHIFT_CLOCK_MS: String(shift) },
   });
   const output = { stdout: '', stderr: '' };

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { Fault } from '../../guard/fault.js';
 import { statedUrls } from '../../guard/find-links.js';
 import { isGrantable, mayBeGranted } from '../../guard/grant.js';
@@ -121,8 +122,9 @@ function withText(core: Core, call: StoredCall, item: CardItem, markdown: string
   const text = checkMarkdown(markdown, [...linksIn(call.text.blocks), ...added], core.scrubber);
   if (text.scrubbed) throw new Fault('That text holds a credential, and those are never passed on. Take it out.');
   if (text.blocks.length === 0) throw new Fault('The text is empty.');
-  const args = core.tools.get(call.tool)?.input.safeParse({ ...Object(call.args), [field]: markdown });
-  if (!args?.success)
-    throw new Fault(`That text cannot be sent. ${args?.error.issues[0]?.message ?? 'Its tool is gone.'}`);
+  // A tool that is gone is found out when the call is decided again.
+  const input = core.tools.get(call.tool)?.input ?? z.unknown();
+  const args = input.safeParse({ ...Object(call.args), [field]: markdown });
+  if (!args.success) throw new Fault(`That text cannot be sent. ${args.error.issues[0]?.message}`);
   return { args: args.data, plan: call.plan, text };
 }

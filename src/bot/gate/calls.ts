@@ -104,6 +104,21 @@ export async function heldCallsOf(db: Db, personId: string, now: number): Promis
   return rows.map(storedCall);
 }
 
+/** The calls of one tool in a thread that have had a card, and have not run out of time. */
+export async function heldInThread(db: Db, thread: string, tool: string, now: number): Promise<StoredCall[]> {
+  const rows = await db
+    .selectFrom('calls')
+    .innerJoin('runs', 'runs.id', 'calls.run_id')
+    .selectAll('calls')
+    .where('runs.thread', '=', thread)
+    .where('tool', '=', tool)
+    .where('hold', 'is not', null)
+    .where('expires_at', '>', now)
+    .orderBy('calls.seq')
+    .execute();
+  return rows.map(storedCall);
+}
+
 /** After an interrupted try: settles its calls, and says in the run's notes which may have had an effect. */
 export async function abandonCalls(core: Core, run: Run): Promise<boolean> {
   const { db } = core.store;

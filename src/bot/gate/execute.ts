@@ -5,11 +5,13 @@ import { unlessAborted } from '../abort.js';
 import type { Core } from '../core.js';
 import type { Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
+import { ToolFailure } from '../tool.js';
 import { type Prepared, UNKNOWN_OUTCOME } from './calls.js';
 
-export type Outcome =
-  | { readonly state: 'done'; readonly result: Incoming[] }
-  | { readonly state: 'failed' | 'unknown'; readonly reason: string };
+export type Outcome = { readonly result: Incoming[] } & (
+  | { readonly state: 'done' }
+  | { readonly state: 'failed' | 'unknown'; readonly reason: string }
+);
 
 /** A tool's error is outside content: it marks the run like any other. */
 export function toolError(text: string): Incoming {
@@ -36,21 +38,27 @@ export async function execute(
     result = await (plan.effect === 'read' ? unlessAborted(work, signal) : work);
   } catch (error) {
     if (plan.effect === 'read') signal.throwIfAborted();
-    if (error instanceof Fault) return { state: 'failed', reason: error.message };
+    if (error instanceof ToolFailure)
+      return { state: 'failed', reason: error.message, result: await readable(core, run, error.result) };
+    if (error instanceof Fault) return failure('failed', error.message);
     core.log.error({ err: error, run: run.id, tool: tool.name }, 'A tool failed');
     return plan.effect === 'read'
-      ? { state: 'failed', reason: 'It failed. Try again later.' }
-      : { state: 'unknown', reason: UNKNOWN_OUTCOME };
+      ? failure('failed', 'It failed. Try again later.')
+      : failure('unknown', UNKNOWN_OUTCOME);
   }
-  if (!tool.plan)
-    return {
-      state: 'done',
-      result: result.map(({ text, title }) => ({ text, title, label: unknownLabel(run.person.id, tool.name) })),
-    };
+  const labelled = tool.plan
+    ? result
+    : result.map(({ text, title }) => ({ text, title, label: unknownLabel(run.person.id, tool.name) }));
+  return { state: 'done', result: await readable(core, run, labelled) };
+}
 
-  // Each tool should keep to the asker's rights. This holds even where one forgets to.
+function failure(state: 'failed' | 'unknown', reason: string): Outcome {
+  return { state, reason, result: [toolError(reason)] };
+}
+
+/** Each tool should keep to the asker's rights. This holds even where one forgets to. */
+async function readable(core: Core, run: Run, result: readonly Incoming[]): Promise<Incoming[]> {
   const scopes = joinScopes(...result.map(({ label }) => label?.scopes ?? []));
   const closed = new Set(await core.directory.unreadableAt(run.rights, scopes));
-  const readable = result.filter(({ label }) => !label?.scopes.some((scope) => closed.has(scope)));
-  return { state: 'done', result: readable };
+  return result.filter(({ label }) => !label?.scopes.some((scope) => closed.has(scope)));
 }

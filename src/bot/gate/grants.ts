@@ -48,6 +48,8 @@ export function describeCarried({ store, directory }: Core, scopes: readonly Sco
   const nameOf = async (scope: Scope): Promise<string> => {
     const part = scope.startsWith('person:') ? scope.split(':')[2] : undefined;
     if (part?.startsWith('j_')) return 'its instructions';
+    if (part?.startsWith('mcp_')) return `what ${part.slice('mcp_'.length)} gave you`;
+    if (part?.startsWith('s_')) return 'what a program saved with one of your tokens';
     const named = part
       ? sources.where('seq', '=', Number(part))
       : scope.startsWith('workspace:') && sources.where('scopes', '=', scope);

@@ -38,7 +38,7 @@ export async function judge(
     flagged: run.flagged,
     grants: await grantsOf(core, run.person.id),
     job: run.job,
-    fetched: run.fetched,
+    fetched: [...run.fetchedBefore, ...run.fetched],
     reportMode: !run.job?.isTrial && (await reportModeUntil(core)) !== undefined,
     now: core.clock(),
     scrubber: core.scrubber,

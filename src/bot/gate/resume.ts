@@ -10,9 +10,10 @@ import { isMember } from '../people.js';
 import { loadConversation, pastRuns } from '../run/history.js';
 import { clickKey } from '../run/inbox.js';
 import { ours, Run } from '../run/run.js';
+import type { Tool } from '../tool.js';
 import { callsOf, getCall, moveCall, SAVED_AS_DRAFT, type StoredCall, UNKNOWN_OUTCOME } from './calls.js';
 import { execute } from './execute.js';
-import { DONE_BEFORE, signatureOf } from './gate.js';
+import { DONE_BEFORE, signatureOf, toolsFor } from './gate.js';
 import { grantIdFor, makeGrant } from './grants.js';
 import { judge, recordVerdict } from './judge.js';
 
@@ -30,19 +31,30 @@ export async function resumeCall(
 ): Promise<Resumed | undefined> {
   const { db } = core.store;
   const clicked = await getCall(db, callId);
-  const person = clicked && (await core.people.get(clicked.personId));
-  if (!clicked || !person || clicked.state === 'lapsed') return undefined;
+  const asker = clicked && (await core.people.get(clicked.personId));
+  if (!clicked || !asker || clicked.state === 'lapsed') return undefined;
   const parent = await db
     .selectFrom('runs')
     .select(['seq', 'seat', 'conversation'])
     .where('id', '=', clicked.runId)
     .executeTakeFirstOrThrow();
   const seat: Seat = { ...JSON.parse(parent.seat ?? '{}'), ref: undefined };
+  // A click lifts the hold. It does not widen the token under which the call was made.
+  const person = { ...asker, reach: seat.place.reach };
   const runUpTo = async (seq?: number): Promise<Run> => {
     const ids = { id: parent.conversation ?? clicked.runId, thread: self.thread };
     // Days may have passed, so having spoken in that place no longer shows that the asker may read it.
-    const conversation = await loadConversation(core, ids, await pastRuns(core, self.thread, seq), toPerson(person));
-    return new Run(self.id, person, seat, conversation, core.scrubber);
+    const past = await pastRuns(core, self.thread, seq);
+    const run = new Run(
+      self.id,
+      person,
+      seat,
+      await loadConversation(core, ids, past, toPerson(person)),
+      core.scrubber,
+    );
+    const sinceHeld = past.slice(past.findIndex(({ id }) => id === clicked.runId));
+    if (seq === undefined) run.fetchedBefore = sinceHeld.flatMap(({ fetched }) => fetched);
+    return run;
   };
 
   const run = await runUpTo();
@@ -74,6 +86,7 @@ export async function resumeCall(
   else
     run.load([
       ours(`Your ${position} ${call.state === 'denied' ? 'was denied by the asker' : 'was approved, but failed'}.`),
+      ...result,
     ]);
 
   if (call.state === 'failed' || call.state === 'unknown')
@@ -95,8 +108,8 @@ export async function resumeCall(
 /** `then` is the conversation as it stood when the call was held, and `now` is the turn that the result belongs to. */
 async function carryOut(core: Core, call: StoredCall, then: Run, now: Run, always: boolean): Promise<Incoming[]> {
   const { db } = core.store;
-  const tool = core.tools.get(call.tool);
-  const verdict = await decideAgain(core, call, then);
+  const tool = (await toolsFor(core, then)).find(({ name }) => name === call.tool);
+  const verdict = await decideAgain(core, call, tool, then);
   await recordVerdict(core, then, call.tool, verdict, call);
   if (!tool || verdict.kind === 'refuse') {
     await moveCall(db, call.id, 'approved', 'failed', `Not done. ${verdict.reason}`);
@@ -108,15 +121,14 @@ async function carryOut(core: Core, call: StoredCall, then: Run, now: Run, alway
   const words =
     outcome.state === 'done' ? undefined : `${outcome.state === 'failed' ? 'Not done. ' : ''}${outcome.reason}`;
   await moveCall(db, call.id, 'running', outcome.state, words);
-  return outcome.state === 'done' ? outcome.result : [];
+  return outcome.result;
 }
 
 /** A click lifts a hold, and only the hold that its card showed. It lifts no refusal. */
-async function decideAgain(core: Core, call: StoredCall, then: Run): Promise<Verdict> {
+async function decideAgain(core: Core, call: StoredCall, tool: Tool | undefined, then: Run): Promise<Verdict> {
   const refuse = (reason: string): Verdict => ({ kind: 'refuse', row: 0, reason });
-  const tool = core.tools.get(call.tool);
-  if (!tool || !call.hold) return refuse('That tool is no longer connected.');
   if (!isMember(then.person)) return refuse('You may no longer use tools.');
+  if (!tool || !call.hold) return refuse('That tool is no longer connected, or you may no longer use it.');
   const turn = then.history.find(({ runId }) => runId === call.runId);
   if (!turn?.entries.some(({ role }) => role === 'model'))
     return refuse('You may no longer read all that went into it.');

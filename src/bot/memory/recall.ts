@@ -19,6 +19,8 @@ const OF_THE_BEST = 0.4;
 const ACTS =
   /^\W*(?:(?:please|can you|could you|now|also)\W+)*(?:post|send|announce|say|dm|ping|message|notify|translate|rewrite|rephrase|let (?!me\b)|(?:tell|ask) (?!me\b|us\b))\b/i;
 
+/** After a quote, a search in other words than the asker's would need a click. */
+const FOR_THE_WEB = /\b(?:search|look up|check|browse) (?:on )?(?:the )?(?:web|internet|online)\b|\bweb search\b/i;
 const ASKS =
   /[?？؟]|^\W*(?:please\W+)?(?:wh(?:at|o|en|ere|ich|y)|how|is|are|did|does|any|tell me|remind me|find|look|search|summari[sz]e)\b/i;
 
@@ -48,7 +50,7 @@ export async function recall(core: Core, run: Run, hasModel: boolean): Promise<v
 
 /** Where it does not, the model can still search them. */
 function wantsQuotes(request: string): boolean {
-  return !ACTS.test(request) && (ASKS.test(request) || termsOf(request).length > 2);
+  return !ACTS.test(request) && !FOR_THE_WEB.test(request) && (ASKS.test(request) || termsOf(request).length > 2);
 }
 
 /** Memories for the model to read. They are listed as the answer's sources. */

@@ -68,7 +68,7 @@ export function saveFromRun(core: Core, run: Run, text: string, subject?: string
     ...draft,
     by: 'marked run',
     // With nothing to show for it, it stands on nobody's word, least of all the asker's.
-    author: origin?.label.author.name ?? 'the model',
+    author: origin?.label.author.name ?? (run.seat.isDirect ? `a program of ${run.person.name}'s` : 'the model'),
     source: link && origin ? { system: origin.label.system, ref: null, url: link.url } : draft.source,
     passage: origin && passageAbout(origin.text, text),
   });

@@ -67,6 +67,7 @@ export function memorySave(core: Core): Tool<{ text: string; subject?: string | 
         return [ours('That is in the memory already.')];
       }
       const saved = await saveFromRun(core, run, text, subject);
+      run.saved.push(saved.memory);
       const { id, standing } = saved.memory;
       const keep: Button = { label: 'Keep as fact', verb: 'keep', target: `${run.id} ${id}` };
       const fromAsker = standing !== 'trusted' && overlap(text, run.typed) >= 0.5;

@@ -1,5 +1,4 @@
 import { generateText, jsonSchema, type LanguageModel, type SystemModelMessage, type ToolSet } from 'ai';
-import { z } from 'zod';
 import { Fault } from '../../guard/fault.js';
 import { withoutMarkers } from '../../guard/markers.js';
 import type { Clock } from '../../store/clock.js';
@@ -9,6 +8,7 @@ import type { Engine, Toolbox } from '../run/engine.js';
 import type { Run } from '../run/run.js';
 import type { ModelCall } from '../run/turn.js';
 import type { Tool } from '../tool.js';
+import { schemaOf } from '../tool.js';
 import { INSTRUCTIONS, messagesOf, situation } from './prompt.js';
 import { explain, nonsenseIn, overflowIn, TOO_LONG } from './trouble.js';
 import type { Usage } from './usage.js';
@@ -56,8 +56,9 @@ export class ModelEngine implements Engine {
   }
 
   async advance(run: Run, toolbox: Toolbox, signal: AbortSignal): Promise<string> {
+    const tools = this.#fitting(run, toolbox.tools);
     for (let count = 0; count < MAX_STEPS; count++) {
-      const step = await this.#step(run, toolbox.tools, signal);
+      const step = await this.#step(run, tools, signal);
       if (step.calls.length === 0) {
         const nonsense = nonsenseIn(
           step.text,
@@ -74,6 +75,23 @@ export class ModelEngine implements Engine {
       }
     }
     throw new Fault(`The model took ${MAX_STEPS} steps without reaching an answer, so try a narrower request.`);
+  }
+
+  /** Outside servers can offer more tools than a window holds. They get half of what Sayso's own leave. */
+  #fitting(run: Run, all: readonly Tool[]): Tool[] {
+    let left = this.#room(all.filter(({ foreign }) => !foreign)) / 2;
+    const tools = all.filter((tool) => {
+      if (!tool.foreign) return true;
+      const { tokens } = this.#declare(tool);
+      if (tokens > left) return false;
+      left -= tokens;
+      return true;
+    });
+    if (tools.length < all.length)
+      run.notes.add(
+        `${all.length - tools.length} of the tools of MCP servers did not fit the model's window. An admin can turn some off on the Guard page.`,
+      );
+    return tools;
   }
 
   /** After an overflow, asks once more with less. */
@@ -173,7 +191,7 @@ export class ModelEngine implements Engine {
     let declaration = this.#declarations.get(tool);
     if (!declaration) {
       // Length limits are the gate's to check. llama.cpp unrolls them into its grammar, and refuses large ones.
-      const json = JSON.stringify(z.toJSONSchema(tool.input, { io: 'input' }), (key, value) =>
+      const json = JSON.stringify(schemaOf(tool), (key, value) =>
         key === '$schema' || key === 'maxLength' || key === 'minLength' ? undefined : value,
       );
       const declared = { description: tool.description, inputSchema: jsonSchema(JSON.parse(json)) };

@@ -2,8 +2,10 @@ import type { Content } from '../../guard/content.js';
 import type { Destination } from '../../guard/destination.js';
 import { joinScopes } from '../../guard/label.js';
 import { HOUR } from '../../store/clock.js';
+import type { Db } from '../../store/schema.js';
 import type { Core } from '../core.js';
 import type { Seat, Visit } from '../door.js';
+import { saveFlags } from './flags.js';
 import { clickKey } from './inbox.js';
 import type { Conversation, Run } from './run.js';
 import { contentsOf, type Entry, packEntries, unpackEntries } from './turn.js';
@@ -19,13 +21,14 @@ export type PastRun = Visit & {
   readonly entries: string | null;
   readonly at: number;
   readonly isClick: boolean;
+  readonly fetched: readonly string[];
 };
 
 /** The latest turns of a thread, oldest first. */
 export async function pastRuns({ store }: Core, thread: string, upTo = Number.MAX_SAFE_INTEGER): Promise<PastRun[]> {
   const rows = await store.db
     .selectFrom('runs')
-    .select(['id', 'key', 'conversation', 'person_id', 'seat', 'entries', 'removed', 'created_at'])
+    .select(['id', 'key', 'conversation', 'person_id', 'seat', 'entries', 'fetched', 'removed', 'created_at'])
     .where('thread', '=', thread)
     .where('seq', '<=', upTo)
     .where('entries', 'is not', null)
@@ -42,6 +45,7 @@ export async function pastRuns({ store }: Core, thread: string, upTo = Number.MA
       ref: seat.ref,
       entries,
       at: row.created_at,
+      fetched: JSON.parse(row.fetched ?? '[]'),
       isClick: row.key.startsWith(clickKey('')),
     };
   });
@@ -103,6 +107,25 @@ export function savedTurn(run: Run, failed = false) {
     person_id: run.person.id,
     seat: JSON.stringify(run.seat),
     entries: packEntries(run.entries),
+    fetched: run.fetched.length > 0 ? JSON.stringify(run.fetched) : null,
     tokens: run.tokens,
   } as const;
+}
+
+/** Saves a turn that no queued event began, with its flags. */
+export async function insertTurn(core: Core, tx: Db, run: Run, failed = false): Promise<void> {
+  const { id, conversation } = run;
+  await tx
+    .insertInto('runs')
+    .values({
+      ...savedTurn(run, failed),
+      id,
+      key: id,
+      thread: conversation.thread,
+      attempts: 1,
+      removed: 0,
+      created_at: core.clock(),
+    })
+    .execute();
+  await saveFlags(core, tx, run);
 }

@@ -6,24 +6,31 @@ import type { Event } from '../door.js';
 
 /** What started a run, as it is saved: a message, or a click on a held call. */
 export type Cause =
-  | (Omit<Event, 'key' | 'thread'> & { readonly kind: 'message'; readonly removed: readonly string[] })
+  | (Omit<Event, 'key' | 'id' | 'thread'> & { readonly kind: 'message'; readonly removed: readonly string[] })
   | { readonly kind: 'click'; readonly callId: string; readonly always: boolean };
 
 /** Saves an event and queues its run. A second copy of the same event changes nothing. */
-export function receive(core: Core, { key, thread, payload, revives, ...event }: Event): Promise<void> {
+export function receive(core: Core, { key, id, thread, payload, revives, ...event }: Event): Promise<void> {
   const { data, removed } = scrubData(payload, core.scrubber);
   const cause: Cause = { ...event, kind: 'message', payload: data, removed: [...(event.removed ?? []), ...removed] };
   return core.store.transaction(async (tx) => {
     if (revives) await tx.deleteFrom('runs').where('key', '=', key).where('state', '=', 'ignored').execute();
-    await queueRun(core, tx, key, thread, cause);
+    await queueRun(core, tx, key, thread, cause, id);
   });
 }
 
-export async function queueRun(core: Core, tx: Db, key: string, thread: string, cause: Cause): Promise<void> {
+export async function queueRun(
+  core: Core,
+  tx: Db,
+  key: string,
+  thread: string,
+  cause: Cause,
+  id = newId('r'),
+): Promise<void> {
   const saved = await tx
     .insertInto('runs')
     .values({
-      id: newId('r'),
+      id,
       key,
       thread,
       event: JSON.stringify(cause),

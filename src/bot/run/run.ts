@@ -51,6 +51,10 @@ export class Run {
   /** What to tell the model if it repeats a call that has had its effect, or is waiting to. */
   readonly settled = new Map<string, string>();
   readonly fetched: string[] = [];
+  /** The pages of the turns that this one goes on from, which count towards its limit. */
+  fetchedBefore: readonly string[] = [];
+  /** What it has saved to the memory, or found there already. */
+  readonly saved: Memory[] = [];
   calls = 0;
   repeats = 0;
   held = 0;
@@ -71,7 +75,7 @@ export class Run {
     readonly conversation: Conversation,
     private readonly scrubber: Scrubber,
   ) {
-    this.asker = { id: person.id, present: seat.present };
+    this.asker = { id: person.id, present: seat.present, isRelayed: seat.isRelayed };
     this.history = conversation.turns.map((turn) => ({
       ...turn,
       entries: mapContents(turn.entries, (content) => this.#flag(content, turn.runId)),
@@ -178,7 +182,8 @@ export function ownWordsIn(entries: readonly Entry[], asker: Asker): string {
 
 /** A run that no message began, and that has no earlier turns. */
 export function unattendedRun(person: Person, scrubber: Scrubber, id = newId('r'), thread = id): Run {
-  const nowhere = { door: 'none' };
+  // No door has this name. It is the system that a claim of such a run is put down to.
+  const nowhere = { door: 'sayso' };
   const place = toPerson(person);
   return new Run(
     id,

@@ -106,7 +106,7 @@ export class Runner {
       : resumeCall(this.core, row, callId, always));
     if (!resumed) return this.#close(row, 'ignored');
     const { run, next } = resumed;
-    if (next === 'wait') return this.#finish(run);
+    if (next === 'wait' || run.seat.isDirect) return this.#finish(run);
     if (next !== 'go on') return this.#finish(run, { text: next.failure, failed: true });
     if (row.attempts > 1) {
       await this.working.clear(run.seat.replyTo);

@@ -18,7 +18,7 @@ export function readText(bytes: Uint8Array, mediaType: string): DocumentText {
 }
 
 /** Mail programs declare ASCII by default. That says nothing, and a browser's decoder would take it for Windows-1252. */
-function declaredCharset(mediaType: string): string | undefined {
+export function declaredCharset(mediaType: string): string | undefined {
   const charset = /;\s*charset="?([^";\s]+)/i.exec(mediaType)?.[1];
   return /^(us-)?ascii$/i.test(charset ?? '') ? undefined : charset;
 }

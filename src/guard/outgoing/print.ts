@@ -12,6 +12,12 @@ export function printMarkdown(blocks: readonly Block[]): string {
   return print(blocks, markdownSpans, '```');
 }
 
+/** Checked blocks for another system that renders Markdown, in which no text can turn into a link, an image or a tag. */
+export function printEscaped(blocks: readonly Block[]): string {
+  const code = blocks.flatMap((block) => (block.type === 'code' ? (textOf(block.spans).match(/`+/g) ?? []) : []));
+  return print(blocks, escapedSpans, '`'.repeat(code.reduce((most, { length }) => Math.max(most, length + 1), 3)));
+}
+
 function print(blocks: readonly Block[], inline: Inline, fence: string): string {
   const printBlock = (block: Block): string => {
     switch (block.type) {
@@ -66,6 +72,23 @@ function markdownSpans(spans: readonly Span[]): string {
       const core = span.text.trim();
       const styled = core ? span.text.replace(core, () => `${mark}${core}${[...mark].reverse().join('')}`) : span.text;
       return span.url && span.url !== span.text ? `[${styled}](${span.url})` : styled;
+    })
+    .join('');
+}
+
+function escapedSpans(spans: readonly Span[]): string {
+  const escaped = (text: string): string =>
+    text
+      .replace(/[\\`]|~(?=~~)|^[(:]|(?<=\])[(:]|!$/g, '\\$&')
+      .replace(/&(?=#|\w+;|\w*$)/g, '&amp;')
+      .replace(/<(?![\s\d=])/g, '&lt;');
+  return spans
+    .map((span, index) => {
+      const isCode = span.code && !/[`|\n]/.test(span.text) && !spans[index - 1]?.code;
+      const styled = markdownSpans([
+        isCode ? { ...span, url: undefined } : { ...span, url: undefined, code: undefined, text: escaped(span.text) },
+      ]);
+      return span.url ? `[${styled}](<${span.url.replaceAll('\\', '%5C').replaceAll('`', '%60')}>)` : styled;
     })
     .join('');
 }

@@ -34,6 +34,7 @@ export const TOKEN_RULES: readonly Rule[] = [
     (value) => !/-tokens?$/.test(value),
   ),
   rule('Slack webhook', /(?:https?:\/\/)?hooks\.slack(?:-gov)?\.com\/(?:services|workflows|triggers)\/[\w/-]{12,200}/g),
+  prefixed('access token', String.raw`sayso_[\da-f]{40,64}`),
   prefixed('GitHub token', `(?:gh[pousr]|github_pat)_${body(4)}`),
   prefixed('AWS key', String.raw`AKIA[A-Z0-9]{6,40}|(?:ASIA|ABIA|ACCA)(?=[A-Z]{0,15}\d)[A-Z0-9]{16}\b`),
   prefixed('API key', `(?:${KEY_PREFIXES})${body(4)}`),

@@ -38,7 +38,11 @@ export function reportOf(core: Core, job: Job, run: Run, row: JobRun, findings: 
         : withoutHeadings(checkMarkdown(piece.model, accounted, core.scrubber)),
     ),
   );
-  const lines = [...findings.remarks, ...sourceLines(run)];
+  const lines = [
+    ...findings.remarks,
+    ...(text.scrubbed ? ['I took a credential out of this report.'] : []),
+    ...sourceLines(run),
+  ];
   const footer = lines.length > 0 ? checkLines(lines, core.scrubber, accounted) : undefined;
   const message: Message = { kind: 'message', title: printPlain(text.blocks.slice(0, 1)), text, footer, offers: [] };
   return { message, links: linksIn(text.blocks) };

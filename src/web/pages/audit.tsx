@@ -14,7 +14,20 @@ import { showRun } from './run.js';
 const PAGE_SIZE = 50;
 const EXPORT_BATCH = 1_000;
 const ICON = 'M5 20V11M12 20V4M19 20v-6';
-const SUBJECTS = ['answer', 'flag', 'grant', 'memory', 'person', 'report mode', 'sign-in', 'turn', 'unknown tool'];
+const SUBJECTS = [
+  'answer',
+  'flag',
+  'grant',
+  'memory',
+  'person',
+  'report mode',
+  'sign-in',
+  'sites',
+  'token',
+  'tool',
+  'turn',
+  'unknown tool',
+];
 const COLUMNS = ['time', 'person', 'run', 'subject', 'verdict', 'rule', 'reason', 'detail'];
 
 const Query = z.object({
@@ -99,7 +112,7 @@ const routes = new Hono<Env>()
             chosen={chosen.subject}
             options={{
               '': 'Anything',
-              ...Object.fromEntries([...core.tools.keys(), ...SUBJECTS].map((name) => [name, name])),
+              ...Object.fromEntries([...core.tools.names(), ...SUBJECTS].map((name) => [name, name])),
             }}
           />
           {isAdmin && (

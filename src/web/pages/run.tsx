@@ -18,6 +18,7 @@ const ORIGINS = {
   typed: 'Own words',
   fact: 'Trusted fact',
   job: "A job's instructions",
+  team: "From the team's own server",
   ours: 'From Sayso',
   outside: 'Outside content',
   model: 'The model wrote',

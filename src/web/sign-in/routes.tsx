@@ -6,26 +6,26 @@ import { isMember } from '../../bot/people.js';
 import { LINK_MINUTES, openSession, signInFor, spendLink } from '../../bot/sign-ins.js';
 import { Fault } from '../../guard/fault.js';
 import { formOf } from '../input.js';
+import { attemptsAt } from '../rate-limit.js';
 import { cookieOptions, keepSession } from '../session.js';
 import type { Env, Site, Visit } from '../site.js';
 import { barePage } from '../ui/layout.js';
 import { Hidden } from '../ui/parts.js';
-import { Attempts } from './attempts.js';
 import { beginOidc, finishOidc, type OidcSettings, Pending } from './oidc.js';
 
 const PENDING_COOKIE = 'sayso_oidc';
 const PENDING_SECONDS = 600;
 const DEAD_LINK = `That link has been used, or has run out. Each works once, for ${LINK_MINUTES} minutes.`;
 
-export function signInRoutes({ oidc }: Site): Hono<Env> {
-  const attempts = new Attempts();
+export function signInRoutes({ oidc, bot }: Site): Hono<Env> {
+  const countTry = attemptsAt(bot.core);
   const routes = new Hono<Env>();
 
   // Opening a link spends nothing, since scanners and previews open links too. The button does.
   routes.get('/', async (visit) => {
     const token = visit.req.query('token');
     if (token === undefined) return waysIn(visit);
-    attempts.count(visit);
+    countTry(visit);
     const link = await signInFor(visit.var.core, 'link', token);
     if (!link) return waysIn(visit, DEAD_LINK);
     return barePage(
@@ -42,15 +42,15 @@ export function signInRoutes({ oidc }: Site): Hono<Env> {
   });
 
   routes.post('/', async (visit) => {
-    attempts.count(visit);
+    countTry(visit);
     const { token } = await formOf(visit, z.object({ token: z.string() }));
     const session = await spendLink(visit.var.core, token, browserOf(visit));
     return session ? enter(visit, session) : waysIn(visit, DEAD_LINK);
   });
 
   if (oidc) {
-    routes.get('/oidc', (visit) => failClosed(visit, attempts, () => leaveFor(visit, oidc)));
-    routes.get('/oidc/callback', (visit) => failClosed(visit, attempts, () => returnFrom(visit, oidc)));
+    routes.get('/oidc', (visit) => failClosed(visit, countTry, () => leaveFor(visit, oidc)));
+    routes.get('/oidc/callback', (visit) => failClosed(visit, countTry, () => returnFrom(visit, oidc)));
   }
   return routes;
 }
@@ -77,8 +77,12 @@ async function returnFrom(visit: Visit, oidc: OidcSettings): Promise<Response> {
   return enter(visit, await openSession(core, person, 'oidc', browserOf(visit)));
 }
 
-async function failClosed(visit: Visit, attempts: Attempts, step: () => Promise<Response>): Promise<Response> {
-  attempts.count(visit);
+async function failClosed(
+  visit: Visit,
+  countTry: (visit: Visit) => void,
+  step: () => Promise<Response>,
+): Promise<Response> {
+  countTry(visit);
   try {
     return await step();
   } catch (error) {

@@ -1,11 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings } from '../../../src/cli/settings.js';
 import { lookAlikeOf } from '../../../src/connectors/mail/write/look-alike.js';
+import { makeCertificate } from '../../support/certificate.js';
 import { runSayso } from '../../support/command.js';
 import { ALICE, BOB, CAROL } from '../../support/company.js';
 import { freshDatabase } from '../../support/database.js';
@@ -273,13 +273,7 @@ test.skipIf(!DOVECOT && !process.env.CI)(
   async () => {
     const { env, home, drop } = await freshDatabase();
     onTestFinished(drop);
-    const [own, other] = ['own', 'other'].map((name) => {
-      const [certFile, keyFile] = [join(home, `${name}.pem`), join(home, `${name}.key`)];
-      const options =
-        'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1';
-      execFileSync('openssl', [...options.split(' '), '-out', certFile, '-keyout', keyFile], { stdio: 'ignore' });
-      return { certFile, keyFile, cert: readFileSync(certFile), key: readFileSync(keyFile) };
-    });
+    const [own, other] = ['own', 'other'].map((name) => makeCertificate(home, name, 'IP:127.0.0.1'));
     const [secure, bare] = [await startMailServer({ tls: own }), await startMailServer()];
     const add = (box, { certFile }) =>
       runSayso(

@@ -4,6 +4,7 @@ import type { Person } from '../../../bot/people.js';
 import { isMember } from '../../../bot/people.js';
 import { notice } from '../../../bot/say.js';
 import { tell } from '../../../bot/tell.js';
+import { isWithin } from '../../../guard/label.js';
 import type { QuoteSource } from '../../../memory/quotes/sources.js';
 import type { MailboxesTable } from '../../../store/mail-schema.js';
 import type { Db } from '../../../store/schema.js';
@@ -35,7 +36,10 @@ export class Mailboxes {
     if (!isMember(person)) return [];
     const theirs = this.db.selectFrom('mailbox_readers').select('mailbox').where('person_id', '=', person.id);
     const rows = await this.#rows().where('id', 'in', theirs).where('kind', '!=', 'assistant').execute();
-    return rows.map(mailboxOf).sort((a, b) => Number(b.kind === 'personal') - Number(a.kind === 'personal'));
+    return rows
+      .filter(({ id }) => !person.reach || isWithin(boxScope(id), person.reach))
+      .map(mailboxOf)
+      .sort((a, b) => Number(b.kind === 'personal') - Number(a.kind === 'personal'));
   }
 
   readersOf(id: string): Promise<{ id: string; name: string; address: string | null }[]> {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { stripInvisible } from '../../../guard/invisible.js';
 import type { Sign } from '../../../guard/signs.js';
+import { signsOf } from '../../documents/hidden-signs.js';
 import { HTML_TIMEOUT_MS } from '../../documents/read-html.js';
 import { isCalendar, readAttachment } from './attachment.js';
 import { bodyOf } from './body.js';
@@ -8,7 +9,6 @@ import { headerLines } from './header-lines.js';
 import { hasMailHeaders, headerWords, headingOf, oneLine } from './heading.js';
 import { MAIL_TIMEOUT_MS, MAX_MAIL_BYTES, MAX_MAIL_CHARACTERS, TOO_LARGE } from './limits.js';
 import type { Attachment, Heading, MailResult, Skipped, WholeFile } from './mail.js';
-import { signsOf } from './mail-signs.js';
 import { type Part, parseParts } from './parts.js';
 import { NO_MAIL, sourceOf } from './source.js';
 import { splitVoices } from './voices.js';

@@ -1,20 +1,23 @@
 import { Hono } from 'hono';
 import type { Child, FC } from 'hono/jsx';
 import { z } from 'zod';
-import { AuditTrail } from '../../bot/audit-trail.js';
-import { waitingFor } from '../../bot/gate/approvals.js';
-import { grantsOf } from '../../bot/gate/grants.js';
-import { MAX_REPORT_DAYS, reportModeUntil, setReportMode } from '../../bot/gate/report-mode.js';
-import { trustedFlags } from '../../bot/run/flags.js';
-import { formOf } from '../input.js';
-import { goTo } from '../session.js';
-import type { Env, Section, Visit } from '../site.js';
-import { counted } from '../ui/format.js';
-import { GrantRow } from '../ui/grant-row.js';
-import { page } from '../ui/layout.js';
-import { Act, Choice, Post, Row, When } from '../ui/parts.js';
-import { AuditTable, VERDICTS } from '../ui/verdicts.js';
-import { AlwaysOn, Rules } from './guard-rules.js';
+import { AuditTrail } from '../../../bot/audit-trail.js';
+import { waitingFor } from '../../../bot/gate/approvals.js';
+import { grantsOf } from '../../../bot/gate/grants.js';
+import { MAX_REPORT_DAYS, reportModeUntil, setReportMode } from '../../../bot/gate/report-mode.js';
+import { trustedFlags } from '../../../bot/run/flags.js';
+import { formOf } from '../../input.js';
+import { goTo } from '../../session.js';
+import type { Env, Section, Visit } from '../../site.js';
+import { counted } from '../../ui/format.js';
+import { GrantRow } from '../../ui/grant-row.js';
+import { page } from '../../ui/layout.js';
+import { Act, Choice, Post, Row, When } from '../../ui/parts.js';
+import { AuditTable, VERDICTS } from '../../ui/verdicts.js';
+import { AlwaysOn, Rules } from './rules.js';
+import { serverRoutes, serverSection } from './servers.js';
+import { siteRoutes, siteSection } from './sites.js';
+import { toolRoutes } from './tool.js';
 
 const MAX_LISTED = 20;
 
@@ -121,11 +124,16 @@ const routes = new Hono<Env>()
           rows={flags}
           none="None. When you trust content that was flagged, you can take that back here."
         />
+        {await serverSection(visit)}
+        {await siteSection(visit)}
         {await reportMode(visit)}
         <AlwaysOn />
       </>,
     );
   })
+  .route('/servers', serverRoutes)
+  .route('/tools', toolRoutes)
+  .route('/sites', siteRoutes)
   .post('/report-mode', async (visit) => {
     const { days } = await formOf(visit, z.object({ days: z.coerce.number().int() }));
     await setReportMode(visit.var.core, visit.var.person, days);

@@ -1,4 +1,4 @@
-import { findSigns, type Sign } from '../../../guard/signs.js';
+import { findSigns, type Sign } from '../../guard/signs.js';
 
 const SENDS_SOMEWHERE =
   /\b(?:forward|send|copy|bcc|upload|post)\s(?:a\scopy\sof\s)?(?:this|these|all|every|any|the)\s[^.!?]{0,120}?\bto\s<?(?:([\w.+-]{1,64}@[\w.-]{1,100}\w)|https?:\/\/([\w.-]{1,100}\w))/gi;

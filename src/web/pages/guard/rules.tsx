@@ -1,7 +1,7 @@
 import type { FC } from 'hono/jsx';
-import { PAGES_PER_RUN, PAGES_PER_SITE } from '../../guard/lookups.js';
-import { CLAIM_DAYS } from '../../memory/memories.js';
-import { Verdict } from '../ui/verdicts.js';
+import { PAGES_PER_RUN, PAGES_PER_SITE } from '../../../guard/lookups.js';
+import { CLAIM_DAYS } from '../../../memory/memories.js';
+import { Verdict } from '../../ui/verdicts.js';
 
 // In the order of the rows of guard/decide.ts.
 const RULES = [
@@ -35,7 +35,7 @@ const ALWAYS = [
   ],
   [
     'No links, images or pings from the model',
-    'A link is live only if you typed it, a fact holds it, or Sayso built it from a record.',
+    'A link is live only if you typed it, a fact holds it, a web search gave it, or Sayso built it from a record.',
   ],
   ['Credentials are taken out', 'From answers, memory, saved conversations, the audit and the log.'],
   [

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { Person } from '../../bot/people.js';
+import { Fault } from '../../guard/fault.js';
+import type { Definition } from './definition.js';
+import { argumentsOf } from './definition.js';
+
+const Path = z.string().min(1).max(200);
+
+/** An admin's word on a tool. Nothing that its server says of it enters here. */
+export const Classification = z.object({
+  /** A `lookup` reads, and passes its arguments on to others, as a search engine or a fetcher does. */
+  effect: z.enum(['read', 'lookup', 'write', 'irreversible']),
+  /** By the path of each argument that decides who receives something. Only members can see a place that is `inside`. */
+  destinations: z.record(Path, z.enum(['address', 'site', 'place', 'inside'])),
+  /** The argument that holds text for people to read. */
+  text: Path.optional(),
+  /** The paths of the result's fields that identify somebody, or link to a record. */
+  identifiers: z.array(Path).max(50),
+  users: z.union([z.enum(['nobody', 'admins', 'members']), z.array(z.string()).max(1_000)]),
+  readers: z.enum(['asker', 'workspace', 'anyone']),
+});
+export type Classification = z.infer<typeof Classification>;
+
+/** A server works with an admin's credentials, so nobody else gets its tools before an admin has said so. */
+export const UNCLASSIFIED: Classification = {
+  effect: 'irreversible',
+  destinations: {},
+  identifiers: [],
+  users: 'admins',
+  readers: 'asker',
+};
+
+export function mayUse({ users }: Classification, { id, role }: Person): boolean {
+  return typeof users === 'string'
+    ? users === 'members' || (users === 'admins' && role === 'admin')
+    : users.includes(id);
+}
+
+/** Throws for a classification that would leave a way out unguarded. */
+export function checkClassification(
+  { effect, destinations, text, users }: Classification,
+  definition: Definition,
+): void {
+  if (users.length === 0) throw new Fault('Tick at least one person, or choose “Nobody”.');
+  const named = [...Object.keys(destinations), ...(text ? [text] : [])];
+  const known = argumentsOf(definition).map(({ path }) => path);
+  if (named.some((path) => !known.includes(path))) throw new Fault('The tool has no such argument.');
+  if (text?.includes('.')) throw new Fault('Only an argument at the top level can be the text for people.');
+  if (named.length > 0 && (effect === 'read' || effect === 'lookup'))
+    throw new Fault(
+      'A tool that only reads has no destination and no text for people. Leave its arguments as they are, or make it a write.',
+    );
+}
+
+/** The values at a path such as `issues.assignee.email`. A list stands for each of its items. */
+export function valuesAt(data: unknown, path: readonly string[]): unknown[] {
+  if (Array.isArray(data)) return data.flatMap((item) => valuesAt(item, path));
+  const [key, ...rest] = path;
+  if (data === undefined || data === null || data === '') return [];
+  if (key === undefined || typeof data !== 'object') return [data];
+  return Object.hasOwn(data, key) ? valuesAt(Reflect.get(data, key), rest) : [];
+}
