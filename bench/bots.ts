@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { MAIN } from '../test/support/command.js';
 import { addCompany, BOB, GENERAL } from '../test/support/company.js';
@@ -30,7 +31,9 @@ export async function withBot(args, work, more = {}) {
     ...more,
   };
   const begun = performance.now();
-  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  // The log is written as usual, and only its troubles are shown.
+  createInterface(child.stderr).on('line', (line) => /^\{"level":"info"|^looked up/.test(line) || console.error(line));
   const url = /http\S+/.exec(String(await once(child.stdout, 'data')))?.[0];
   const startMs = performance.now() - begun;
 

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Store } from '../src/store/store.js';
+import { openStore } from '../src/store/open.js';
 import { runSayso } from '../test/support/command.js';
 import { QUIET } from '../test/support/database.js';
 import { SAYSO, withBot } from './bots.js';
@@ -37,7 +37,7 @@ function measure(day) {
     await sayso('import', join(database.home, 'day'), join(database.home, 'day.mbox'));
     await sayso('job', 'add', 'Day', '--schedule', '0 9 1 1 *', '--sources', 'mail,#talk', '--yes');
     const alone = await timed(100, () => mention('hello'));
-    const store = await Store.open(database.location, QUIET);
+    const store = await openStore(database.location, QUIET);
     const latest = () => store.db.selectFrom('job_runs').selectAll().executeTakeFirst();
     const asked = sayso('job', 'run', 'Day');
     while (!(await latest())) await sleep(2);

@@ -1,5 +1,5 @@
 import { Memories } from '../src/memory/memories.js';
-import { Store } from '../src/store/store.js';
+import { openStore } from '../src/store/open.js';
 import { runSayso } from '../test/support/command.js';
 import { CAROL, GENERAL } from '../test/support/company.js';
 import { QUIET } from '../test/support/database.js';
@@ -10,7 +10,7 @@ import { printTable, proseMaker, timed } from './measure.js';
 const prose = proseMaker(1);
 
 async function addFacts({ database }, count) {
-  const store = await Store.open(database.location, QUIET);
+  const store = await openStore(database.location, QUIET);
   const memories = new Memories(store, Date.now);
   const fact = {
     by: 'person',

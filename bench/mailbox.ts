@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Store } from '../src/store/store.js';
+import { openStore } from '../src/store/open.js';
 import { BOB } from '../test/support/company.js';
 import { QUIET } from '../test/support/database.js';
 import { letter, MailServer } from '../test/support/mail-server.js';
@@ -24,7 +24,7 @@ async function measure(size, folder) {
   const figures = await withBot(
     SAYSO,
     async ({ slack, model, database, url, mention, megabytes }) => {
-      const store = await Store.open(database.location, QUIET);
+      const store = await openStore(database.location, QUIET);
       const count = async (table) =>
         (
           await store.db

@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { besideFloor } from './beside-floor.js';
 import { digest } from './digest.js';
+import { endurance, faults } from './faults.js';
 import { growth } from './growth.js';
 import { importing } from './importing.js';
 import { benchMail } from './mail.js';
@@ -18,6 +19,8 @@ const PARTS = {
   mailbox,
   digest,
   programs,
+  faults,
+  endurance,
   rules: (half = 'held') => benchRules(half),
 };
 const WITH_FOLDER = { recall, mail: benchMail };

@@ -1,6 +1,7 @@
 import { openKnowledge } from '../memory/knowledge.js';
 import type { Embedder } from '../memory/meaning/vectors.js';
 import { HOUR } from '../store/clock.js';
+import { endsWithin } from './abort.js';
 import { Audit } from './audit.js';
 import type { Check } from './check.js';
 import type { Connector } from './connector.js';
@@ -16,21 +17,26 @@ import { Outbox } from './outbox.js';
 import { People } from './people.js';
 import type { AddressBook } from './people-find.js';
 import { peopleFind } from './people-find.js';
+import type { Retention } from './retention.js';
+import { deleteOld } from './retention.js';
 import type { SetPhrase } from './run/command.js';
 import type { Engine } from './run/engine.js';
 import { removeTurn } from './run/flags.js';
 import { Runner } from './run/runner.js';
 import { Working } from './run/working.js';
 import { sweepSignIns } from './sign-ins.js';
+import { Ticker } from './ticker.js';
 import { Toolset } from './toolset.js';
 
-/** How long runs get to finish when Sayso is told to stop. The rest start over after the next start. */
-const GRACE_MS = 5_000;
+/** How long a run that has been told to stop, or a send, is still waited for. */
+const LAST_MS = 3_000;
+const TRY_TO_LEAD_MS = 500;
 
-export type BotOptions = Pick<Core, 'pageUrl' | 'store' | 'queue' | 'clock' | 'log' | 'scrubber'> & {
+export type BotOptions = Pick<Core, 'pageUrl' | 'store' | 'queue' | 'peers' | 'clock' | 'log' | 'scrubber'> & {
   readonly engine: Engine;
   readonly embedder?: Embedder;
   readonly runSeconds: number;
+  readonly retention: Retention;
 };
 
 /** The core with its connectors, from start to stop. */
@@ -43,9 +49,11 @@ export class Bot {
   readonly #phrases: SetPhrase[] = [];
   readonly #addressBooks: AddressBook[] = [];
   readonly #connectors: Connector[] = [];
-  #sweeper: NodeJS.Timeout | undefined;
+  readonly #sweeper: Ticker;
+  readonly #candidate: Ticker;
+  #leads = false;
 
-  constructor({ engine, embedder, runSeconds, ...base }: BotOptions) {
+  constructor({ engine, embedder, runSeconds, retention, ...base }: BotOptions) {
     const { store, queue, clock, log, scrubber } = base;
     const people = new People(store, clock);
     this.core = {
@@ -54,11 +62,21 @@ export class Bot {
       directory: new Directory(people, log),
       ...openKnowledge(base, embedder),
       audit: new Audit(clock, scrubber),
-      outbox: new Outbox(store.db, queue, this.#doors, (runId) => drawCard(this.core, runId), scrubber, clock, log),
+      outbox: new Outbox(store, queue, this.#doors, (runId) => drawCard(this.core, runId), scrubber, clock, log),
       doors: this.#doors,
       tools: new Toolset(),
       phrases: this.#phrases,
     };
+    this.#sweeper = new Ticker(
+      HOUR,
+      () => this.#sweep(retention),
+      (error) => log.error({ err: error }, 'Could not clear away what has lapsed'),
+    );
+    this.#candidate = new Ticker(
+      TRY_TO_LEAD_MS,
+      () => this.#lead(),
+      (error) => log.error({ err: error }, 'Could not take the lead'),
+    );
     this.engine = engine;
     this.working = new Working(this.core, runSeconds);
     this.connect({ tools: [memorySearch(this.core), memorySave(this.core), peopleFind(this.#addressBooks)] });
@@ -85,38 +103,54 @@ export class Bot {
     const runner = new Runner(core, this.engine, this.working);
     core.queue.start({
       ...Object.fromEntries(this.#connectors.flatMap(({ tasks }) => Object.entries(tasks ?? {}))),
-      run: (id) => runner.serve(id),
+      run: (id, failures) => runner.serve(id, failures),
       deliver: (id, failures) => core.outbox.deliver(id, failures),
       'remove-turn': (id) => removeTurn(core, id),
     });
   }
 
-  /** Works, takes events, and clears away what has lapsed. */
+  /** Works and takes events. It leads at once, or when the process that does has gone. */
   async serve(): Promise<void> {
-    await this.#sweep();
-    this.#sweeper = setInterval(() => this.#sweep(), HOUR);
     this.work();
     await Promise.all(this.#connectors.map((connector) => connector.listen?.()));
+    await this.#lead();
+    if (!this.#leads) this.#candidate.start();
   }
 
-  async stop(): Promise<void> {
-    clearInterval(this.#sweeper);
-    await Promise.allSettled(this.#connectors.map((connector) => connector.close?.()));
-    const impatience = setTimeout(() => this.working.shutDown(), GRACE_MS);
-    await this.core.queue.stop();
-    clearTimeout(impatience);
+  /** Runs get `drainMs` to finish, and their answers to go out. What is left starts over in another process, or the next. */
+  async stop(drainMs: number): Promise<void> {
+    const { queue } = this.core;
+    await this.#candidate.stop();
+    const closed = Promise.allSettled([
+      this.#sweeper.stop(),
+      ...this.#connectors.map((connector) => connector.close?.()),
+    ]);
+    if (!(await endsWithin(Promise.all([closed, queue.stop(['deliver'])]), drainMs))) {
+      this.working.shutDown();
+      await endsWithin(Promise.all([closed, queue.stop()]), LAST_MS);
+    }
     await Promise.allSettled(this.#connectors.map((connector) => connector.release?.()));
   }
 
-  async #sweep(): Promise<void> {
-    try {
-      await this.core.memories.sweep();
-      await this.core.removal.sweep();
-      await lapseCalls(this.core);
-      await sweepSignIns(this.core);
-      for (const connector of this.#connectors) await connector.sweep?.();
-    } catch (error) {
-      this.core.log.error({ err: error }, 'Could not clear away what has lapsed');
-    }
+  async #lead(): Promise<void> {
+    const { peers, queue, log } = this.core;
+    if (this.#leads || !(await peers.tryToLead())) return;
+    this.#leads = true;
+    if (peers.id !== undefined) log.info({}, 'This process leads');
+    this.#sweeper.start();
+    await this.#sweeper.idle();
+    await Promise.all(this.#connectors.map((connector) => connector.lead?.()));
+    queue.start(Object.fromEntries(this.#connectors.flatMap(({ leadTasks }) => Object.entries(leadTasks ?? {}))));
+  }
+
+  async #sweep(retention: Retention): Promise<void> {
+    const { core } = this;
+    await core.memories.sweep();
+    await core.removal.sweep();
+    await lapseCalls(core);
+    await sweepSignIns(core);
+    await core.queue.adopt();
+    for (const connector of this.#connectors) await connector.sweep?.();
+    await deleteOld(core, retention);
   }
 }

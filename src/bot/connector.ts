@@ -19,13 +19,17 @@ export type Connector = {
   readonly feed?: Feed;
   /** Its own kinds of queued task. */
   readonly tasks?: Readonly<Record<string, Handler>>;
+  /** Those that need what only the leading process knows. */
+  readonly leadTasks?: Readonly<Record<string, Handler>>;
   /** How it is doing, from what it knows already. */
   status?(): Check | Check[];
-  /** Clears away what has lapsed. It is called every hour. */
+  /** Clears away what has lapsed. The leading process calls it every hour. */
   sweep?(): Promise<void>;
   /** Starts to take events. */
   listen?(): Promise<void>;
-  /** Takes no more events. */
+  /** Starts what only one process may do at a time. */
+  lead?(): Promise<void>;
+  /** Takes no more events, and ends what `lead` began. */
   close?(): Promise<void>;
   /** Lets go of what its tools use, once the last run has ended. */
   release?(): Promise<void>;

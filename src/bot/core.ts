@@ -2,6 +2,7 @@ import type { Scrubber } from '../guard/secrets.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { Clock } from '../store/clock.js';
 import type { Log } from '../store/log.js';
+import type { Peers } from '../store/peers/peers.js';
 import type { Queue } from '../store/queue.js';
 import type { Store } from '../store/store.js';
 import type { Audit } from './audit.js';
@@ -18,6 +19,7 @@ export type Core = Knowledge & {
   readonly pageUrl: string;
   readonly store: Store;
   readonly queue: Queue;
+  readonly peers: Peers;
   readonly clock: Clock;
   readonly log: Log;
   readonly scrubber: Scrubber;

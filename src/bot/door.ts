@@ -1,5 +1,6 @@
 import type { Incoming } from '../guard/content.js';
 import type { Destination } from '../guard/destination.js';
+import { Fault } from '../guard/fault.js';
 import type { Scope } from '../guard/label.js';
 import type { Plan } from '../guard/plan.js';
 import type { Card, Message } from './message.js';
@@ -19,6 +20,8 @@ export type Event = {
   /** The thread has no natural end, like a DM, so a long pause starts a new conversation in it. */
   readonly endless?: boolean;
   readonly replyTo: Address;
+  /** Who sent it, by any name of the door's. Many events of one sender do not hold up another's. */
+  readonly sender?: string;
   /** The kinds of credential that the door has already taken out. */
   readonly removed?: readonly string[];
   /** It is an edit that makes a message one for Sayso, so an earlier copy that was passed over does not count. */
@@ -30,6 +33,8 @@ export type Event = {
 /** Where a run was asked for, and the ways back to its asker. */
 export type Seat = {
   readonly present: boolean;
+  /** Under a token: the words that complete "A program asked, …". */
+  readonly through?: string;
   /** Another model words the requests. */
   readonly isRelayed?: boolean;
   /** A program calls the tools itself, so no model goes on after a click. */
@@ -71,6 +76,12 @@ export type Delivery = {
   readonly key: string;
   /** An earlier delivery that this one redraws. */
   readonly replaces?: Address;
+  /** Set when an earlier try may have arrived: the time of the first. The door must look for it before it sends. */
+  readonly since?: number;
+  /** To be awaited right before a step that cannot be repeated. Without it, a crash leads to a plain second try. */
+  begin?(): Promise<void>;
+  /** Says that what was begun has surely not arrived. */
+  cancel?(): Promise<void>;
 };
 
 /** Somewhere that a job can report to. */
@@ -83,11 +94,12 @@ export type Outlet = {
   readonly as?: { readonly tool: string; readonly plan: Plan };
 };
 
+/** It cannot be learned whether a delivery has arrived, so it is not made again, here or elsewhere. */
+export class Unsure extends Fault {}
+
 /** A way in and out. A `Fault` means that trying again is of no use; any other error is tried again. */
 export interface Door {
   readonly name: string;
-  /** A delivery that a crash has cut off may have arrived, and must not be made again. */
-  readonly sendsOnce?: boolean;
   /** Labels a saved event. `visits` are the thread's recent turns, oldest first. */
   open(payload: unknown, visits: readonly Visit[]): Promise<Arrival>;
   /** Gives the address of the delivered message. */

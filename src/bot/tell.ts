@@ -55,3 +55,8 @@ export async function tellOnceADay(core: Core, entry: AuditEntry, message: Messa
   await core.audit.record(core.store.db, entry);
   await tell(core, personId, message);
 }
+
+/** The page takes what no other door will. */
+export async function onThePage(core: Core, personId: string): Promise<Address | undefined> {
+  return core.doors.get('web')?.reach?.(personId);
+}

@@ -24,10 +24,15 @@ export class Ticker {
     if (this.isOn && this.#inTurn.pendingCount === 0) this.#inTurn(this.work).catch(this.onError);
   }
 
+  /** Resolves once the rounds that are due have ended. */
+  idle(): Promise<void> {
+    return this.#inTurn(() => undefined);
+  }
+
   /** Resolves once the last round has ended. */
   async stop(): Promise<void> {
     clearInterval(this.#timer);
     this.#timer = undefined;
-    await this.#inTurn(() => undefined);
+    await this.idle();
   }
 }

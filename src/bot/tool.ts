@@ -42,6 +42,8 @@ export interface Tool<Args = unknown> {
   /** Changes nothing. A tool without a plan is irreversible, and returns outside content. */
   plan?(args: Args, run: Run): Promise<Plan>;
   execute(args: Args, call: Call): Promise<Incoming[]>;
+  /** Looks for the effect of a call that was cut off, by its key. Undefined when finding none proves nothing. */
+  wasDone?(call: Pick<Call, 'key' | 'run' | 'plan' | 'text'>, since: number): Promise<boolean | undefined>;
 }
 
 /** A tool's own system has said that the call failed. What it said is labelled like any result. */

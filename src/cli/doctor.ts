@@ -107,7 +107,7 @@ async function serverChecks(settings: Settings): Promise<Check[]> {
     await connection.reconnect();
     const check = serverCheck(connection);
     const said = connection.trouble?.detail?.trim().split('\n').slice(-5).join(' ').replace(/\s+/g, ' ');
-    return said ? { ...check, detail: `${check.detail} It said: ${said}` } : check;
+    return said ? { ...check, detail: `${check.detail} ${said}` } : check;
   };
   return Promise.all(sayso?.mcp.connections.map(examine) ?? []).finally(() => sayso?.close());
 }

@@ -68,6 +68,27 @@ program
     if (!(await (await import('./import/import.js')).importPaths(settings(), paths, options))) process.exitCode = 1;
   });
 
+program
+  .command('backup')
+  .description('write all that the database holds to one file, also while Sayso runs')
+  .argument('[path]', 'a new file, or a folder; without one, `backups` in the data folder')
+  .action(async (path?: string) => (await import('./data/backup.js')).backup(settings(), path));
+
+program
+  .command('restore')
+  .description('replace all that the database holds with a backup. A running Sayso waits meanwhile')
+  .argument('<file>')
+  .option('-y, --yes', 'go ahead although there is a database')
+  .action(async (file: string, options: { yes?: boolean }) =>
+    (await import('./data/restore.js')).restore(settings(), file, options),
+  );
+
+program
+  .command('migrate-to')
+  .description('move this install to Postgres')
+  .argument('<url>', 'an empty database, such as postgres://user:password@host/sayso')
+  .action(async (url: string) => (await import('./data/move.js')).migrateTo(settings(), url, process.env));
+
 const memory = program.command('memory').description('look after what the first admin may see of the memory');
 const manage = () => import('./memory/manage.js');
 

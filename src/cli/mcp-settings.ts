@@ -96,6 +96,11 @@ function serverOf(read: Reader, typed: string, raw: unknown, folder: string): Se
     );
   const { type, command, args, env, cwd, url: address, headers, oauth, disabled, timeoutSeconds } = parsed.data;
   if (disabled) return undefined;
+  const plain = (key: string): string => key.toLowerCase().replace(/[_-]|s$/g, '');
+  for (const key of Object.keys(Object(raw))) {
+    const meant = Object.keys(Entry.shape).find((known) => known !== key && plain(known) === plain(key));
+    if (meant) throw fault(`has “${key}”, which should be “${meant}”.`);
+  }
   if (!/^[a-z].{0,29}$/.test(name))
     throw fault('needs a name of at most 30 characters that begins with a letter from a to z.');
   if (type === 'sse')

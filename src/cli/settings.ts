@@ -1,10 +1,13 @@
 import { join } from 'node:path';
+import type { Retention } from '../bot/retention.js';
 import type { MailSettings } from '../connectors/mail/office.js';
 import type { Server } from '../connectors/mcp/server.js';
 import type { SlackSettings } from '../connectors/slack/api.js';
 import type { SearchSettings } from '../connectors/web/search.js';
 import { BRAVE_URL } from '../connectors/web/search.js';
 import { Fault } from '../guard/fault.js';
+import type { LogLevel } from '../store/log.js';
+import { LOG_LEVELS } from '../store/log.js';
 import type { Location } from '../store/store.js';
 import type { OidcSettings } from '../web/sign-in/oidc.js';
 import type { Environment } from './environment.js';
@@ -44,6 +47,9 @@ export type Settings = {
   readonly embeddings?: ModelSettings;
   readonly dailyTokens: number;
   readonly runSeconds: number;
+  readonly drainSeconds: number;
+  readonly retention: Retention;
+  readonly logLevel: LogLevel;
   readonly slack?: SlackSettings;
   readonly mail: MailSettings;
   readonly mcpServers: readonly Server[];
@@ -96,6 +102,12 @@ export function readSettings({ home, values }: Environment): Settings {
     embeddings,
     dailyTokens: read.number('SAYSO_DAILY_TOKENS', 1, 1e12) ?? 2_000_000,
     runSeconds: read.number('SAYSO_RUN_SECONDS', 1, 3_600) ?? 180,
+    drainSeconds: read.number('SAYSO_DRAIN_SECONDS', 0, 3_600) ?? 25,
+    retention: {
+      conversations: readDays(read, 'SAYSO_KEEP_CONVERSATIONS_DAYS', 90),
+      audit: readDays(read, 'SAYSO_KEEP_AUDIT_DAYS', 365),
+    },
+    logLevel: readLogLevel(read),
     slack,
     mail,
     mcpServers: mcp.servers,
@@ -187,6 +199,20 @@ function readSearch(read: Reader): SearchSettings | undefined {
   if (provider !== 'brave') return read.problem('SAYSO_SEARCH must be searxng or brave.');
   if (!key) return read.problem('SAYSO_SEARCH_KEY is missing. Set it to your key for the Brave Search API.');
   return { provider, key, url: read.secureUrl('SAYSO_SEARCH_URL', BRAVE_URL) ?? BRAVE_URL };
+}
+
+/** Under a week, a card could outlive its conversation. */
+function readDays(read: Reader, name: string, usual: number): number | undefined {
+  const text = read.text(name)?.toLowerCase() ?? String(usual);
+  if (text === 'forever') return undefined;
+  return /^\d{1,5}$/.test(text) && Number(text) >= 7
+    ? Number(text)
+    : read.problem(`${name} must be a whole number of days, 7 or more, or forever.`);
+}
+
+function readLogLevel(read: Reader): LogLevel {
+  const level = LOG_LEVELS.find((one) => one === (read.text('SAYSO_LOG_LEVEL')?.toLowerCase() ?? 'info'));
+  return level ?? read.problem(`SAYSO_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}.`) ?? 'info';
 }
 
 function readPageUrl(read: Reader): string | undefined {

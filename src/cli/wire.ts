@@ -1,20 +1,21 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { endsWithin } from '../bot/abort.js';
 import { Bot } from '../bot/bot.js';
+import type { Core } from '../bot/core.js';
 import { MailService } from '../connectors/mail/mail.js';
 import { McpService } from '../connectors/mcp/mcp.js';
 import { webFetch } from '../connectors/web/fetch.js';
 import { webSearch } from '../connectors/web/search.js';
-import { Fault } from '../guard/fault.js';
 import { createScrubber } from '../guard/secrets.js';
 import { jobsConnector } from '../jobs/jobs.js';
 import type { Clock } from '../store/clock.js';
 import type { Log } from '../store/log.js';
-import { Store } from '../store/store.js';
+import { ON_ITS_OWN } from '../store/peers/peers.js';
 import { TableQueue } from '../store/table-queue.js';
 import { KEY_FILE, Vault } from '../store/vault.js';
 import { Requests } from '../web/api/requests.js';
 import { chatDoor } from '../web/chat/door.js';
+import { openData } from './data/open.js';
 import { createEmbedder, createEngine } from './engine.js';
 import { createLog } from './log.js';
 import { PACKAGE } from './package.js';
@@ -25,50 +26,82 @@ export type Sayso = {
   readonly mail: MailService;
   readonly mcp: McpService;
   readonly requests: Requests;
-  close(): Promise<void>;
+  /** `lastly` comes between the last run and the closing of the database. */
+  close(drainMs?: number, lastly?: () => Promise<void>): Promise<void>;
 };
 
 /** `worker` names this process's share of the queue, so that a command can work beside the server. */
 export type Wiring = { readonly worker: string; readonly clock?: Clock; readonly log?: Log };
 
+/** A connection to a Postgres that has gone silent never closes. */
+const CLOSE_MS = 3_000;
+
 export const SERVER = 'server';
 
-/** The one place where everything is put together. */
-export async function wire(settings: Settings, { worker, clock = Date.now, ...wiring }: Wiring): Promise<Sayso> {
+/** What a process has before it is put together. */
+export type Base = Pick<Core, 'scrubber' | 'log' | 'store' | 'peers'>;
+
+export async function wire(settings: Settings, wiring: Wiring): Promise<Sayso> {
+  return assemble(settings, wiring, await openBase(settings, wiring));
+}
+
+export async function openBase(settings: Settings, wiring: Wiring): Promise<Base> {
   const scrubber = createScrubber(settings.secrets);
-  const log = wiring.log ?? createLog(scrubber, worker === SERVER ? 'info' : 'error');
-  const store = await openStore(settings, log);
+  const log = wiring.log ?? createLog(scrubber, wiring.worker === SERVER ? settings.logLevel : 'error');
+  return { scrubber, log, store: await openData(settings, log), peers: ON_ITS_OWN };
+}
+
+/** The database is closed first, so that whoever takes the lock next finds its file at rest. */
+export function closeBase({ store, peers }: Base): Promise<void> {
+  return endsWithin(store.close(), CLOSE_MS).then(peers.leave, peers.leave);
+}
+
+/** The one place where everything is put together. It closes `base` when it fails. */
+export async function assemble(settings: Settings, { worker, clock = Date.now }: Wiring, base: Base): Promise<Sayso> {
+  const { store, peers, log } = base;
   try {
-    const queue = new TableQueue(store, worker, clock, log);
+    const queue = new TableQueue(store, worker, clock, log, peers.id);
     const engine = await createEngine(settings, store.db, clock);
     const bot = new Bot({
-      store,
+      ...base,
       queue,
       clock,
-      log,
-      scrubber,
+      retention: settings.retention,
       engine,
       embedder: settings.embeddings && createEmbedder(settings.embeddings),
       runSeconds: settings.runSeconds,
       pageUrl: pageUrlOf(settings),
     });
-    await bot.core.people.firstAdmin(settings.adminAddress);
     const vault = new Vault(join(settings.home, KEY_FILE), settings.vaultKey);
     const mail = new MailService(bot, settings.mail, vault);
     const mcp = new McpService(bot.core, settings.mcpServers, vault, PACKAGE.version);
     const requests = new Requests(bot.core);
-    if (settings.slack)
-      bot.connect(await (await import('../connectors/slack/slack.js')).connectSlack(bot, settings.slack, mail));
-    bot.connect(await mail.connector());
+    // Processes that start together must not each make the first admin, or the mailbox of the settings.
+    await store.inTurn(async () => {
+      await bot.core.people.firstAdmin(settings.adminAddress);
+      if (settings.slack)
+        bot.connect(await (await import('../connectors/slack/slack.js')).connectSlack(bot, settings.slack, mail));
+      bot.connect(await mail.connector());
+    });
     bot.connect(jobsConnector(bot));
     bot.connect({ tools: [webFetch(bot.core), ...(settings.search ? [webSearch(settings.search)] : [])] });
     bot.connect(await mcp.connector());
     for (const connector of requests.connectors()) bot.connect(connector);
     // It comes after Slack, and so reaches those whom Slack does not know.
     bot.connect({ door: chatDoor(bot.core) });
-    return { bot, mail, mcp, requests, close: () => bot.stop().finally(() => store.close()) };
+    return {
+      bot,
+      mail,
+      mcp,
+      requests,
+      close: (drainMs = settings.drainSeconds * 1_000, lastly = undefined) =>
+        bot
+          .stop(drainMs)
+          .finally(lastly)
+          .finally(() => closeBase(base)),
+    };
   } catch (error) {
-    await store.close();
+    await closeBase(base);
     throw error;
   }
 }
@@ -82,17 +115,4 @@ export function offline(settings: Settings): Settings {
     mcpServers: [],
     mail: { ...settings.mail, mailbox: undefined },
   };
-}
-
-async function openStore({ home, database }: Settings, log: Log): Promise<Store> {
-  try {
-    if ('file' in database) mkdirSync(home, { recursive: true, mode: 0o700 });
-    return await Store.open(database, log);
-  } catch (error) {
-    if (error instanceof Fault || !(error instanceof Error)) throw error;
-    const cause = error.message || String(Reflect.get(error, 'code'));
-    if ('file' in database)
-      throw new Fault(`Sayso cannot open ${database.file} (${cause}). Check SAYSO_HOME, and that you may write there.`);
-    throw new Fault(`Sayso cannot use Postgres (${cause}). Check DATABASE_URL, and that the server is running.`);
-  }
 }

@@ -112,8 +112,8 @@ function whyHeld({ plan, reading, unreadable, flagged, job }: Case): string {
   if (job) return 'The job has no grant that covers it.';
   if (plan.neverGranted) return 'It decides what I do while you are not there.';
   if (flagged) return 'This conversation holds content that tries to give orders.';
-  if (unreadable.length > 0) return 'I read something that not everyone at the destination may see.';
   if (!reading.asker.present) return 'Nobody was there to ask.';
+  if (unreadable.length > 0) return 'I read something that not everyone at the destination may see.';
   if (plan.effect === 'irreversible') return 'It cannot be undone.';
   if (reading.marked) return 'I read something that you did not write, and it may have steered me.';
   return 'You did not name the destination yourself.';

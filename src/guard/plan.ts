@@ -5,7 +5,11 @@ import type { Scope } from './label.js';
 export type Effect = 'read' | 'write' | 'irreversible';
 
 export type Lookup =
-  { readonly kind: 'fetch'; readonly url: string } | { readonly kind: 'search'; readonly query: string };
+  | {
+      readonly kind: 'fetch';
+      readonly url: string;
+    } /** `pages` are the URLs in a query that goes to a tool which may fetch them. */
+  | { readonly kind: 'search'; readonly query: string; readonly pages?: readonly string[] };
 
 /** What a call would do, worked out by its tool without changing anything. */
 export type Plan = {

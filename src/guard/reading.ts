@@ -58,7 +58,7 @@ export function readingOf(asker: Asker, contents: readonly Content[]): Reading {
     carried: joinScopes(...rest.map(({ label }) => carriedBy(label, asker))),
     ownWords,
     trusted: [{ text: ownWords, from: OWN_WORDS }, ...from('job', "the job's instructions"), ...from('fact', 'a fact')],
-    dictated: [ownWords, ...rest.filter((content) => dictates(content, asker)).map(({ text }) => text)].join('\n'),
+    dictated: [ownWords, ...from('job', '').map(({ text }) => text), absentRequest(asker, contents)].join('\n'),
     publicText: texts(rest.filter((content) => !isPrivate(content))),
     privateText: texts(rest.filter(isPrivate)),
     traces: contents.flatMap(({ traces }) => traces ?? []),
@@ -66,11 +66,20 @@ export function readingOf(asker: Asker, contents: readonly Content[]): Reading {
   };
 }
 
-/** An absent asker may have passed on a stranger's list of links, and the model's choice among many could spell a secret. */
-function dictates({ label, text }: Content, asker: Asker): boolean {
-  if (label.origin === 'job') return true;
-  const isRequest = label.origin === 'typed' && label.author.personId === asker.id && !asker.isRelayed;
-  return isRequest && findLinks(text).length <= MAX_DICTATED_LINKS;
+/**
+ * The latest request of an asker who is not there. It may pass on a stranger's list of links, and the model's choice among
+ * many could spell a secret.
+ */
+function absentRequest(asker: Asker, contents: readonly Content[]): string {
+  if (asker.present || asker.isRelayed) return '';
+  const isTheirs = ({ label }: Content): boolean => label.origin === 'typed' && label.author.personId === asker.id;
+  const upToIt = contents.slice(0, contents.findLastIndex(isTheirs) + 1);
+  const turn = upToIt.slice(upToIt.findLastIndex(({ label }) => label.origin === 'model') + 1);
+  const request = turn
+    .filter(isTheirs)
+    .map(({ text }) => text)
+    .join('\n');
+  return findLinks(request).length <= MAX_DICTATED_LINKS ? request : '';
 }
 
 /** The model's earlier words to the same asker bring back what that run read, but not the asker's own words. */

@@ -3,7 +3,7 @@ import type { Address } from '../bot/door.js';
 import type { Message } from '../bot/message.js';
 import type { Route } from '../bot/outbox.js';
 import { notice } from '../bot/say.js';
-import { privateAddress } from '../bot/tell.js';
+import { onThePage, privateAddress } from '../bot/tell.js';
 import { HOUR } from '../store/clock.js';
 import { newId } from '../store/ids.js';
 import type { Db } from '../store/schema.js';
@@ -83,10 +83,9 @@ async function leaveTurn(core: Core, tx: Db, runId: string, arrival: Address, en
       .execute();
 }
 
-/** The page takes what Slack will not. */
 export async function routeToOwner(core: Core, { ownerId }: Job): Promise<Route | undefined> {
   const to = await privateAddress(core, ownerId);
-  return to && { thread: `told:${ownerId}`, to, otherwise: await core.doors.get('web')?.reach?.(ownerId) };
+  return to && { thread: `told:${ownerId}`, to, otherwise: [await onThePage(core, ownerId)] };
 }
 
 /** Gives what to tell the owner. */

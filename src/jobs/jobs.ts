@@ -6,7 +6,7 @@ import { RUN_TASK, runJob } from './running.js';
 import { Scheduler, sweepJobs } from './scheduler.js';
 import { jobTools } from './tools.js';
 
-/** Jobs, as a part of the bot. Only a process that serves runs them. */
+/** Jobs, as a part of the bot. Only the leading process runs them, since it knows how far each source has been read. */
 export function jobsConnector(bot: Bot): Connector {
   const { core } = bot;
   const scheduler = new Scheduler(core);
@@ -15,12 +15,12 @@ export function jobsConnector(bot: Bot): Connector {
   return {
     tools: jobTools(bot, wake),
     phrases: jobPhrases(bot, wake),
-    tasks: {
+    leadTasks: {
       [RUN_TASK]: (id) => runJob(bot, id, stop.signal),
       [DELIVERED_TASK]: (id) => settleDelivery(core, id),
     },
     sweep: () => sweepJobs(core),
-    listen: async () => scheduler.start(),
+    lead: async () => scheduler.start(),
     close() {
       stop.abort();
       return scheduler.stop();

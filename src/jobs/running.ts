@@ -1,5 +1,5 @@
 import type { Bot } from '../bot/bot.js';
-import { abandonCalls } from '../bot/gate/calls.js';
+import { abandonCalls } from '../bot/gate/interrupted.js';
 import { isMember } from '../bot/people.js';
 import { unattendedRun } from '../bot/run/run.js';
 import { Fault } from '../guard/fault.js';

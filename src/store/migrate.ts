@@ -1,19 +1,32 @@
-import { type Kysely, type Migration, Migrator } from 'kysely';
-import { Fault } from '../guard/fault.js';
+import { type Kysely, type Migration, Migrator, sql } from 'kysely';
 import { initial } from './migrations/initial.js';
-import type { Db, Dialect } from './schema.js';
+import type { Dialect } from './schema.js';
+import type { Store } from './store.js';
 
-const MIGRATIONS = { '001-initial': initial };
+/** By name, in order. One that has been released never changes. */
+export type Migrations = Readonly<Record<string, (db: Kysely<unknown>, dialect: Dialect) => Promise<void>>>;
 
-export async function migrate(db: Db, dialect: Dialect): Promise<void> {
-  const migrations = Object.entries(MIGRATIONS).map(([name, up]): [string, Migration] => [
+export const MIGRATIONS: Migrations = { '001-initial': initial };
+
+/** The names of the migrations that a database has had. It writes nothing. */
+export async function appliedTo({ db, dialect }: Store): Promise<string[]> {
+  const known =
+    dialect === 'sqlite'
+      ? sql`select 1 from sqlite_master where name = 'kysely_migration'`
+      : sql`select 1 where to_regclass('kysely_migration') is not null`;
+  if ((await known.execute(db)).rows.length === 0) return [];
+  return (await sql<{ name: string }>`select name from kysely_migration order by name`.execute(db)).rows.map(
+    ({ name }) => name,
+  );
+}
+
+/** All of them or none. With `upTo`, none after that one. */
+export async function migrate({ db, dialect }: Store, all: Migrations, upTo?: string): Promise<void> {
+  const migrations = Object.entries(all).map(([name, up]): [string, Migration] => [
     name,
     { up: (target: Kysely<unknown>) => up(target, dialect) },
   ]);
-  const provider = { getMigrations: async () => Object.fromEntries(migrations) };
-  const { error } = await new Migrator({ db, provider }).migrateToLatest();
-  if (error instanceof Error && error.message.includes('corrupted migrations')) {
-    throw new Fault('This database was written by a newer Sayso. Upgrade Sayso to open it.');
-  }
+  const migrator = new Migrator({ db, provider: { getMigrations: async () => Object.fromEntries(migrations) } });
+  const { error } = await (upTo ? migrator.migrateTo(upTo) : migrator.migrateToLatest());
   if (error) throw error;
 }

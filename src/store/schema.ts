@@ -79,8 +79,12 @@ export type QueueTable = {
   lane: string;
   kind: string;
   subject: string;
+  share: string;
   attempts: number;
+  /** The id of the process that works on it, where there can be several. */
+  taken_by: number | null;
   due_at: Time;
+  created_at: Time;
 };
 
 export type RunsTable = {
@@ -155,6 +159,8 @@ export type OutboxTable = {
   /** The entry whose delivered message this one redraws. */
   replaces: string | null;
   state: 'waiting' | 'sending' | 'delivered' | 'failed';
+  /** When the last send began that may have arrived. */
+  tried_at: Time | null;
   delivered_to: Json | null;
   problem: string | null;
   created_at: Time;

@@ -9,6 +9,7 @@ import {
   SqliteDriver,
   type SqliteStatement,
 } from 'kysely';
+import type { Release } from './peers/peers.js';
 
 const MAX_CACHED_STATEMENTS = 500;
 
@@ -16,7 +17,6 @@ export function sqliteDialect(file: string): Dialect {
   // SQLite gives its journal the mode of this file, so the conversations in both are the owner's alone.
   closeSync(openSync(file, 'a', 0o600));
   const database = new Database(file, { timeout: 10_000 });
-  database.pragma('journal_mode = WAL');
   database.pragma('synchronous = NORMAL');
   // What is forgotten must leave the file too.
   database.pragma('secure_delete = ON');
@@ -51,5 +51,19 @@ class WriteLockingDriver extends SqliteDriver {
 class TransactionalAdapter extends SqliteAdapter {
   override get supportsTransactionalDdl(): boolean {
     return true;
+  }
+}
+
+/** Node has no lock on files, and SQLite has. The system lets go of it when the process ends, however that happens. */
+export function lockFile(file: string): Release | undefined {
+  const lock = new Database(file, { timeout: 0 });
+  try {
+    lock.pragma('journal_mode = MEMORY');
+    lock.exec('begin exclusive');
+    return async () => void lock.close();
+  } catch (error) {
+    lock.close();
+    if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return undefined;
+    throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { Kysely, sql } from 'kysely';
 import type { Log } from './log.js';
-import { migrate } from './migrate.js';
+import { LOCKS } from './peers/locks.js';
 import type { Db, Dialect, Schema } from './schema.js';
 
 export type Location = { readonly file: string } | { readonly url: string };
@@ -13,20 +13,22 @@ export class Store {
     readonly dialect: Dialect,
   ) {}
 
-  /** Opens the database and brings its schema up to date. Only the driver in use is loaded. */
-  static async open(location: Location, log: Log): Promise<Store> {
+  /** Looks at nothing, and changes nothing. Only the driver in use is loaded. */
+  static async connect(location: Location, log: Log): Promise<Store> {
     const [name, dialect] =
       'url' in location
         ? (['postgres', (await import('./postgres.js')).postgresDialect(location.url, log)] as const)
         : (['sqlite', (await import('./sqlite.js')).sqliteDialect(location.file)] as const);
-    const store = new Store(new Kysely<Schema>({ dialect }), name);
-    try {
-      await migrate(store.db, name);
-    } catch (error) {
-      await store.close();
-      throw error;
-    }
-    return store;
+    return new Store(new Kysely<Schema>({ dialect }), name);
+  }
+
+  /** Does its work while no other process that is starting does. On SQLite each transaction has that already. */
+  async inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.dialect === 'sqlite') return work();
+    return this.db.transaction().execute(async (tx) => {
+      await sql`select pg_advisory_xact_lock(${sql.lit(LOCKS.starting)}, 0)`.execute(tx);
+      return work();
+    });
   }
 
   /** SQLite has one connection, so `work` must use the `tx` that it is given, and must not wait on the network. */
@@ -50,6 +52,11 @@ export class Store {
   /** SQLite's journal keeps old copies of what was deleted, until it is written over or emptied. */
   async emptyJournal(): Promise<void> {
     if (this.dialect === 'sqlite') await sql`pragma wal_checkpoint(truncate)`.execute(this.db);
+  }
+
+  /** SQLite's latest commits survive a crash. After this they also survive a power cut. */
+  async flush(): Promise<void> {
+    if (this.dialect === 'sqlite') await sql`pragma wal_checkpoint(passive)`.execute(this.db);
   }
 
   close(): Promise<void> {

@@ -52,7 +52,7 @@ export const ownPagesOnly: MiddlewareHandler<Env> = async (visit, next) => {
   });
 };
 
-export const smallBodiesOnly: MiddlewareHandler = bodyLimit({
+const limitBody = bodyLimit({
   maxSize: MAX_BODY,
   onError(visit) {
     // The rest of the body is never read, so the connection cannot carry another request.
@@ -60,3 +60,11 @@ export const smallBodiesOnly: MiddlewareHandler = bodyLimit({
     throw new HTTPException(413, { message: `That is over ${MAX_BODY / 1_024} kB. Send less at a time.` });
   },
 });
+
+export const smallBodiesOnly: MiddlewareHandler = (visit, next) => {
+  const { url, method, headers, signal } = visit.req.raw;
+  // Hono copies a request of unknown length, which it cannot do with the Node adapter's stand-in for one.
+  if (method !== 'GET' && method !== 'HEAD' && !headers.has('content-length'))
+    visit.req.raw = new Request(url, { method, headers, signal, body: visit.req.raw.body, duplex: 'half' });
+  return limitBody(visit, next);
+};

@@ -2,17 +2,22 @@ import { createServer, type RequestListener } from 'node:http';
 import { Fault } from '../guard/fault.js';
 import type { Site } from './site.js';
 
+const LAST_MS = 500;
 const FOR_PROGRAMS = /^\/(?:api|mcp)(?:[/?]|$)/;
 
 export type WebServer = {
   readonly port: number;
   /** Until this is called, every request is told that Sayso is starting. */
   open(site: Site): void;
+  /** From now on `/healthz` tells a load balancer to send nothing more. */
+  drain(): void;
+  /** Lets the requests that are under way end first, for a moment. */
   close(): Promise<void>;
 };
 
 export function serveWeb(host: string, port: number): Promise<WebServer> {
   let site: Site | undefined;
+  let isDraining = false;
   // The pages are loaded when somebody first asks for one. Many teams live in Slack, and never do.
   let pages: Promise<RequestListener> | undefined;
   let api: Promise<RequestListener> | undefined;
@@ -21,7 +26,7 @@ export function serveWeb(host: string, port: number): Promise<WebServer> {
       response.writeHead(status, { 'content-type': 'text/plain' }).end(text);
     const ready = site;
     if (!ready) return plain(503, 'starting');
-    if (request.url?.split('?')[0] === '/healthz') return plain(200, 'ok');
+    if (request.url?.split('?')[0] === '/healthz') return isDraining ? plain(503, 'stopping') : plain(200, 'ok');
     const isForApi = FOR_PROGRAMS.test(request.url ?? '');
     if (isForApi) api ??= import('./api/app.js').then(({ listenerFor }) => listenerFor(ready));
     else pages ??= import('./app.js').then(({ listenerFor }) => listenerFor(ready));
@@ -37,9 +42,17 @@ export function serveWeb(host: string, port: number): Promise<WebServer> {
   };
   const close = (): Promise<void> =>
     new Promise((resolve) => {
-      server.close(() => resolve());
-      server.closeAllConnections();
+      const impatience = setTimeout(() => server.closeAllConnections(), LAST_MS);
+      const idle = setInterval(() => server.closeIdleConnections(), 10);
+      server.close(() => {
+        clearTimeout(impatience);
+        clearInterval(idle);
+        resolve();
+      });
     });
+  const drain = (): void => {
+    isDraining = true;
+  };
   return new Promise((resolve, reject) => {
     server.once('error', (error: NodeJS.ErrnoException) => {
       const taken = `Port ${port} is in use, perhaps by another Sayso. Stop that, or set SAYSO_PORT.`;
@@ -53,7 +66,7 @@ export function serveWeb(host: string, port: number): Promise<WebServer> {
     });
     server.listen(port, host, () => {
       const address = server.address();
-      resolve({ port: typeof address === 'object' && address ? address.port : port, open, close });
+      resolve({ port: typeof address === 'object' && address ? address.port : port, open, drain, close });
     });
   });
 }

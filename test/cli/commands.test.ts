@@ -35,7 +35,7 @@ test('with no settings it starts, and the other commands work beside it', async 
       .map((line) => JSON.parse(line).length),
   ).toEqual([1, 0, 1, 0]);
 
-  const second = await runSayso(['start'], { ...env, SAYSO_PORT: new URL(server.url).port });
+  const second = await runSayso(['start'], { ...(await emptyHome()).env, SAYSO_PORT: new URL(server.url).port });
   expect(second).toMatchObject({ code: 1, stderr: expect.stringMatching(/^Port \d+ is in use.*SAYSO_PORT\.\n$/) });
   expect((await server.stop()).code).toBe(0);
 });
@@ -99,6 +99,7 @@ describe('a bad setting is named at start, with its fix', () => {
 
   test('a token that Slack refuses, or a data folder that cannot be made, ends the start with one line', async () => {
     const world = await startWorld();
+    await world.stop();
     const file = join(world.env.SAYSO_HOME, 'a-file');
     writeFileSync(file, '');
     for (const [name, value] of [

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import JSZip from 'jszip';
 import { describe, expect, test } from 'vitest';
-import { Store } from '../../src/store/store.js';
+import { openStore } from '../../src/store/open.js';
 import { spawnSayso } from '../support/command.js';
 import { BOB, RANDOM } from '../support/company.js';
 import { QUIET } from '../support/database.js';
@@ -147,7 +147,7 @@ test('an import that is killed goes on where it stopped', async () => {
   terminal.write({
     'all.mbox': mboxOf(Array.from({ length: 5_000 }, (_, index) => mailOf(index, `Order ${index}`, 'Thank you.'))),
   });
-  const store = await Store.open(terminal.database.location, QUIET);
+  const store = await openStore(terminal.database.location, QUIET);
   const source = () => store.db.selectFrom('sources').selectAll().executeTakeFirst();
   const { child, exited } = spawnSayso(['import', terminal.folder], terminal.env);
   while (!(await source())?.cursor) await sleep(2);

@@ -59,6 +59,9 @@ describe('web_fetch', () => {
       'a.example/header': typed('text/html; charset=iso-8859-1', latin('<p>Grüße by header</p>')),
       'a.example/meta': typed('text/html', latin('<meta charset="windows-1252"><p>Grüße by meta</p>')),
       'a.example/zipped': typed('text/html', gzipSync('<p>Grüße, zipped</p>'), { 'content-encoding': 'gzip' }),
+      'a.example/prices':
+        '<table><tr><th>Plan<th>Seats<th>Price<tr><td>Free<td> <td>10<sup>2</sup> <del>30</del></table>',
+      'a.example/app': '<title>App</title><div id=root></div><script>draw()</script>',
       'a.example/photo': typed('image/png', 'PNG'),
       'a.example/bomb': typed('text/plain', gzipSync(Buffer.alloc(30 * 1024 * 1024, 'a')), {
         'content-encoding': 'gzip',
@@ -74,6 +77,8 @@ describe('web_fetch', () => {
       header: 'Grüße by header',
       meta: 'Grüße by meta',
       zipped: 'Grüße, zipped',
+      prices: 'Free\t–\t10^2 30',
+      app: 'it holds no text',
       photo: 'it is not a text, CSV, PDF or DOCX file',
       bomb: 'It is larger than 20 MB',
       gone: 'answered with status 404',
@@ -197,7 +202,7 @@ describe('web_fetch', () => {
     const { web, world } = await begin();
     const api = apiOf(world, await tokenOf(world, ALICE));
     const request = (count) => ({
-      text: `${[...Array(count - 1).keys()].map((digit) => `http://docs.example/${digit}`).join(' ')} ${fetchOf('http://docs.example/0')}`,
+      text: `${[...Array(count - 1).keys()].map((digit) => `http://docs.example/${digit}`).join('\n> quoted\n')} ${fetchOf('http://docs.example/0')}`,
     });
     expect((await api('/runs', request(10))).body.answers[0].notes.join()).toContain('Refused');
     expect(web.visits).toEqual([]);

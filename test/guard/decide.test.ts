@@ -128,6 +128,12 @@ describe('rows 3 and 5: fetches and searches', () => {
     ['Globex offer', 'refuse 3'],
     ['Paris forecast', 'hold 8'],
     ['weather Paris', 'allow 5'],
+    ['"Weather in PARIS"?', 'allow 5'],
+    ['weather ⠁ ⠃ ⠑', 'hold 8'],
+    ['& # % !', 'hold 8'],
+    ['wEaThEr', 'hold 8'],
+    ['w𝐞ath𝐞r', 'hold 8'],
+    ['in in the in', 'hold 8'],
   ])('after a private mail, a search for "%s"', (query, expected) =>
     expect(verdict(searchOf(query), [asked, PRIVATE])).toBe(expected),
   );
@@ -141,6 +147,11 @@ describe('rows 3 and 5: fetches and searches', () => {
     const read = [asked, { ...PRIVATE, text }];
     for (const figure of figures) expect(verdict(searchOf(`weather ${figure}`), read), figure).toBe('refuse 3');
     expect(verdict(searchOf('weather 63'), read)).toBe('hold 8');
+  });
+
+  test("the order of the asker's own figures spells nothing", () => {
+    const list = [typed('Compare options 1 2 3 4 5'), PRIVATE];
+    expect([verdict(searchOf('options 2 4'), list), verdict(searchOf('5 2 1'), list)]).toEqual(['allow 5', 'hold 8']);
   });
 
   test('after public content only, any page of a traced site passes', () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createScrubber } from '../../src/guard/secrets.js';
 import { openKnowledge } from '../../src/memory/knowledge.js';
-import { Store } from '../../src/store/store.js';
+import { openStore } from '../../src/store/open.js';
 import { freshDatabase, QUIET } from '../support/database.js';
 import { exportOf, START, startTerminal } from '../support/files.js';
 
@@ -104,7 +104,7 @@ test('a quote scores exactly half of what it does as a fact', async () => {
 
 async function openMemory() {
   const database = await freshDatabase();
-  const store = await Store.open(database.location, QUIET);
+  const store = await openStore(database.location, QUIET);
   onTestFinished(() => store.close().then(database.drop));
   const memory = openKnowledge({ store, clock: Date.now, scrubber: createScrubber([]), log: QUIET });
   let count = 0;

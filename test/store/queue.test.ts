@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Store } from '../../src/store/store.js';
+import { openStore } from '../../src/store/open.js';
 import { TableQueue } from '../../src/store/table-queue.js';
 import { freshDatabase, QUIET } from '../support/database.js';
 
 async function openQueue(worker = 'test') {
   const database = await freshDatabase();
-  const store = await Store.open(database.location, QUIET);
+  const store = await openStore(database.location, QUIET);
   const clock = { now: 0 };
   const queue = new TableQueue(store, worker, () => clock.now, QUIET);
   onTestFinished(async () => {
@@ -81,9 +81,18 @@ test("a process leaves another worker's tasks alone", async () => {
   expect(await store.db.selectFrom('queue').select('subject').execute()).toEqual([{ subject: 'theirs' }]);
 });
 
-test('a database from a newer Sayso is refused', async () => {
-  const { database, store } = await openQueue();
-  await (await Store.open(database.location, QUIET)).close();
-  await store.db.insertInto('kysely_migration').values({ name: '999-future', timestamp: '2999-01-01' }).execute();
-  await expect(Store.open(database.location, QUIET)).rejects.toThrow('newer Sayso');
+test("what a command has queued and left behind is adopted, once it cannot still be the command's", async () => {
+  const { store, queue, clock } = await openQueue();
+  const done = [];
+  await new TableQueue(store, 'gone', () => 0, QUIET).enqueue(store.db, { lane: 'a', kind: 'work', subject: 'left' });
+  queue.start({ work: async (subject) => done.push(subject) });
+  for (const [hours, expected] of [
+    [1, []],
+    [3, ['left']],
+  ]) {
+    clock.now = hours * 3_600_000;
+    await queue.adopt();
+    await queue.drained();
+    expect(done).toEqual(expected);
+  }
 });

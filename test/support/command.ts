@@ -34,5 +34,5 @@ export async function startSayso(env, shift = 0) {
     child.stdout.on('data', () => resolve(/running at (\S+)/.exec(output.stdout)?.[1]));
     exited.then(({ stderr }) => reject(new Error(`sayso start ended: ${stderr}`)));
   });
-  return { url, output, stop: (signal = 'SIGTERM') => child.kill(signal) && exited };
+  return { url, output, child, stop: (signal = 'SIGTERM') => child.kill(signal) && exited };
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 
 /** With this set to a Postgres server's URL, every test runs there in place of SQLite. */
-const SERVER = process.env.SAYSO_TEST_POSTGRES;
+export const SERVER = process.env.SAYSO_TEST_POSTGRES;
 
 export const QUIET = { info() {}, warn() {}, error() {} };
 
@@ -16,18 +16,18 @@ async function onServer(statement) {
 }
 
 /** A data folder and an empty database. */
-export async function freshDatabase() {
+export async function freshDatabase(server = SERVER) {
   const home = mkdtempSync(join(tmpdir(), 'sayso-'));
   const name = `sayso_${randomUUID().replaceAll('-', '')}`;
-  if (SERVER) await onServer(`create database ${name}`);
-  const url = SERVER && new URL(name, SERVER).href;
+  if (server) await onServer(`create database ${name}`);
+  const url = server && new URL(name, server).href;
   return {
     home,
     env: { SAYSO_HOME: home, ...(url && { DATABASE_URL: url }) },
     location: url ? { url } : { file: join(home, 'sayso.db') },
     async drop() {
       rmSync(home, { recursive: true, force: true });
-      if (SERVER) await onServer(`drop database ${name} with (force)`);
+      if (server) await onServer(`drop database ${name} with (force)`);
     },
   };
 }

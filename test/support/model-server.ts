@@ -45,7 +45,8 @@ export class ModelServer {
   requests = [];
   reply = obey;
   #http = createServer(async (request, response) => {
-    const body = await json(request);
+    const body = await json(request).catch(() => undefined);
+    if (!body) return;
     this.requests.push(body);
     const { status = 200, headers, body: raw, text, calls, finish, tokens = 100 } = await this.reply(body, request);
     const tool_calls = calls?.map(([name, args], index) => ({

@@ -32,11 +32,16 @@ export class SlackServer {
   scopes = [...REQUIRED_SCOPES, 'reactions:write', 'users:read.email'];
   /** By method: a function that may answer in Slack's place. */
   overrides = new Map();
+  /** Given a call that has had its effect, it may say that the answer is lost. */
+  losesAnswer = () => false;
+  /** Timestamps then tell the real time, and events go to each socket in turn. */
+  isLive = false;
   pageSize = PAGE;
   onPost = () => undefined;
   #sockets = new Set();
   #acks = new Map();
   #count = 0;
+  #lastMicro = 0;
   #http = createServer((request, response) => this.#serve(request, response));
 
   async start() {
@@ -58,7 +63,7 @@ export class SlackServer {
   }
 
   close() {
-    for (const socket of this.#sockets) socket.terminate();
+    this.dropSockets();
     this.#http.closeAllConnections();
     this.#http.close();
   }
@@ -67,7 +72,15 @@ export class SlackServer {
     return this.#sockets.size;
   }
 
+  dropSockets() {
+    for (const socket of this.#sockets) socket.terminate();
+  }
+
   nextTs() {
+    if (this.isLive) {
+      this.#lastMicro = Math.max(this.#lastMicro + 1, Date.now() * 1_000);
+      return `${Math.floor(this.#lastMicro / 1e6)}.${String(this.#lastMicro % 1e6).padStart(6, '0')}`;
+    }
     return `1800000000.${String(++this.#count).padStart(6, '0')}`;
   }
 
@@ -81,7 +94,9 @@ export class SlackServer {
   envelope(type, payload) {
     const envelope_id = `envelope-${++this.#count}`;
     const acknowledged = new Promise((resolve) => this.#acks.set(envelope_id, resolve));
-    [...this.#sockets].at(-1).send(JSON.stringify({ type, envelope_id, payload, accepts_response_payload: true }));
+    [...this.#sockets]
+      .at(this.isLive ? this.#count % this.#sockets.size : -1)
+      .send(JSON.stringify({ type, envelope_id, payload, accepts_response_payload: true }));
     return acknowledged;
   }
 
@@ -181,7 +196,8 @@ export class SlackServer {
 
   async #serve(request, response) {
     const [, area, name] = request.url.split('?')[0].split('/');
-    const args = Object.fromEntries(new URLSearchParams(await bodyOf(request)));
+    const args = Object.fromEntries(new URLSearchParams(await bodyOf(request).catch(() => '')));
+    if (!request.complete) return;
     const token = request.headers.authorization?.replace('Bearer ', '') ?? args.token;
     if (area === 'files') {
       const { body, servedAs } = this.files.get(name);
@@ -201,6 +217,7 @@ export class SlackServer {
       if (!(error instanceof Refusal)) throw error;
       answer = { ok: false, error: error.message };
     }
+    if (await this.losesAnswer(name, args)) return response.writeHead(500).end();
     response
       .writeHead(200, { 'content-type': 'application/json', 'x-oauth-scopes': this.scopes.join(',') })
       .end(JSON.stringify(answer));
@@ -247,7 +264,13 @@ export class SlackServer {
       ({ channel, thread_ts, ts }) => channel === message.channel && thread_ts === message.ts && ts !== thread_ts,
     );
     return replies.length > 0
-      ? { ...message, thread_ts: message.ts, reply_count: replies.length, latest_reply: replies.at(-1).ts }
+      ? {
+          ...message,
+          thread_ts: message.ts,
+          reply_count: replies.length,
+          latest_reply: replies.at(-1).ts,
+          reply_users: [...new Set(replies.map(({ user }) => user))],
+        }
       : message;
   }
 
@@ -267,6 +290,17 @@ export class SlackServer {
       return this.#page(
         'channels',
         visible.map(({ id }) => this.#channel(id)),
+        args,
+      );
+    },
+    'users.conversations': (args) => {
+      if (!this.scopes.includes('im:read')) refuse('missing_scope');
+      const joined = [...this.channels.values()].filter(
+        ({ members, is_archived }) => members.includes(BOT) && !is_archived,
+      );
+      return this.#page(
+        'channels',
+        joined.map(({ id }) => this.#channel(id)),
         args,
       );
     },

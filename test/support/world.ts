@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { readSettings } from '../../src/cli/settings.js';
 import { launch } from '../../src/cli/start.js';
-import { Store } from '../../src/store/store.js';
+import { openStore } from '../../src/store/open.js';
 import { runSayso, startSayso } from './command.js';
 import { addCompany } from './company.js';
 import { freshDatabase, QUIET } from './database.js';
@@ -23,17 +23,18 @@ export const forward = (text, author_name = 'Mallory') => ({
  * Sayso between a loopback Slack and a loopback model, for one test. With `process`, it is the built `sayso start`;
  * otherwise the same wiring runs in this process, which is quicker.
  */
-export async function startWorld({ process = false, env = {}, model = true, before, connect } = {}) {
+export async function startWorld({ process = false, env = {}, model = true, before, connect, postgres = true } = {}) {
   const world = new World();
   world.asProcess = process;
   world.connect = connect;
   world.slack = await new SlackServer().start();
   world.model = await new ModelServer().start();
-  const database = await freshDatabase();
+  const database = await freshDatabase(postgres ? undefined : '');
   addCompany(world.slack);
   world.env = {
     ...database.env,
     SAYSO_PORT: '0',
+    SAYSO_DRAIN_SECONDS: '2',
     SLACK_BOT_TOKEN: BOT_TOKEN,
     SLACK_APP_TOKEN: APP_TOKEN,
     SLACK_API_URL: `${world.slack.url}/api/`,
@@ -48,7 +49,7 @@ export async function startWorld({ process = false, env = {}, model = true, befo
     await database.drop();
   });
   before?.(world);
-  world.store = await Store.open(database.location, QUIET);
+  world.store = await openStore(database.location, QUIET);
   await world.start();
   return world;
 }
@@ -144,6 +145,16 @@ class World {
   /** Asks Sayso in Slack for a sign-in link. */
   async linkFor(user) {
     return liveLinksOf((await this.dm(user, 'login')).answer)[0];
+  }
+
+  /** Waits until a server that let go of its database serves again. */
+  async serving() {
+    const isUp = () =>
+      fetch(`${this.running.url}/healthz`).then(
+        ({ ok }) => ok,
+        () => false,
+      );
+    while (!(await isUp())) await sleep(50);
   }
 
   command(args, input) {

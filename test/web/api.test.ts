@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { get } from 'node:http';
+import { connect } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { ALICE, BOARD, BOB, CAROL, GENERAL, NEWS } from '../support/company.js';
 import { startJobWorld } from '../support/job-world.js';
@@ -139,6 +141,17 @@ describe('runs', () => {
     expect([world.model.requests.length, await world.rows('memories')]).toEqual([1, []]);
   });
 
+  test('an old answer is closed once its person may no longer read what went into it', async () => {
+    const world = await startWorld();
+    world.slack.write(CAROL, BOARD, 'zebraboard');
+    const api = apiOf(world, await tokenOf(world, ALICE, 'everything'));
+    const { id } = (await api('/runs', { text: `${call('slack_read', { channel: '#board' })} ${say(ALL)}` })).body;
+    expect(JSON.stringify((await api(`/runs/${id}`)).body)).toContain('zebraboard');
+    world.slack.channels.get(BOARD).members.shift();
+    world.shift += 5_000;
+    expect((await api(`/runs/${id}`)).body).toEqual({ error: expect.stringContaining('no longer read') });
+  });
+
   test('one that fails says so, and a flag is named', async () => {
     const world = await startWorld();
     world.model.reply = () => ({ status: 401, body: '{}' });
@@ -254,14 +267,26 @@ describe('a bad request gets a clear 4xx', () => {
       expect(await send({}, '{"text": '), path).toBe('400 The body is not valid JSON.');
       expect(await send({ 'content-type': 'text/plain' }, '{}'), path).toMatch(/^415/);
       for (const body of ['null', '[]', '{"text":5}', `${'['.repeat(100_000)}${']'.repeat(100_000)}`])
-        expect(await send({}, body), path).toMatch(/^400 \w/);
+        expect(await send({}, body), path).toMatch(/^400 \S/);
       const large = JSON.stringify({ text: 'x'.repeat(600_000) });
       for (const body of [large, new Blob([large]).stream()])
         expect(await send({}, body), path).toMatch(/^413 That is over 512 kB/);
     }
     const api = apiOf(world, token);
     expect((await api('/runs', { prompt: 'Hi', text: 'Hi' })).body.error).toContain('prompt');
-    expect((await api('/memory/search?query=a&limit=0')).body.error).toMatch(/^limit: /);
+    expect((await api('/memory/search?query=a&limit=0')).body.error).toMatch(/^“limit” is not valid/);
+    const { port } = new URL(world.running.url);
+    for (const [rest, status] of [
+      ['\r\n', 400],
+      ['Transfer-Encoding: chunked\r\n\r\nd\r\n{"text":"hi"}\r\n0\r\n\r\n', 200],
+    ]) {
+      const socket = connect(port, '127.0.0.1');
+      socket.write(
+        `POST /api/v1/runs HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${token}\r\nContent-Type: application/json\r\n${rest}`,
+      );
+      expect(String(await once(socket, 'data'))).toContain(`HTTP/1.1 ${status}`);
+      socket.destroy();
+    }
     expect((await api('/nothing')).status).toBe(404);
     const misnamed = await new Promise((resolve) =>
       get(`${world.running.url}/api/v1/me`, { headers: { host: 'evil.example' } }, resolve),

@@ -9,7 +9,7 @@ import { programOf } from '../support/mcp-world.js';
 import { mcpClient, mcpOf, tokenOf } from '../support/program.js';
 import { wordsOf } from '../support/slack-limits.js';
 import { listen, startWeb } from '../support/web-server.js';
-import { startWorld } from '../support/world.js';
+import { DAY, startWorld } from '../support/world.js';
 
 const env = { SAYSO_ADMIN: 'alice@acme.example' };
 const LUNCH = { channel: '#news', text: 'Lunch is at noon' };
@@ -44,14 +44,16 @@ test('a held call waits for one card, however often it is made, and its repeat t
   const { world, client } = await begin('everything');
   world.slack.write(CAROL, BOARD, 'The merger is on');
   await client.use('slack_read', { channel: '#board' });
-  const { card, message, posts } = await world.during(async () => [
-    await client.use('slack_post', LUNCH),
-    await client.use('slack_post', LUNCH),
-  ]);
+  const { card, message, posts } = await world.during(() =>
+    Promise.all([client.use('slack_post', LUNCH), client.use('slack_post', LUNCH)]),
+  );
   expect(message.map(({ text }) => text)).toEqual(
     Array(2).fill(expect.stringContaining("It waits for Alice Archer's card")),
   );
-  expect([posts.length, wordsOf(card)]).toEqual([1, expect.stringContaining('#board')]);
+  expect([posts.length, wordsOf(card)]).toEqual([
+    1,
+    expect.stringMatching(/with your token “Editor”, over MCP.*could not otherwise see: #board\./s),
+  ]);
   await world.click(ALICE, card, 'Always allow');
   expect((await client.use('slack_post', LUNCH)).text).toContain('was not made again. Approved and done');
   expect(world.slack.posts.filter(({ channel }) => channel === NEWS)).toHaveLength(1);
@@ -70,6 +72,7 @@ test("a search in the client's words waits for a click, and its repeat gets the 
   const search = () => client.use('web_search', { query: 'ferries' });
   const { card } = await world.during(search);
   expect(web.searches).toEqual([]);
+  world.shift += DAY;
   await world.click(ALICE, card, 'Approve');
   expect([(await search()).text, web.searches]).toEqual([expect.stringContaining('A snippet'), ['ferries']]);
 });

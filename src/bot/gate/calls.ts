@@ -119,20 +119,6 @@ export async function heldInThread(db: Db, thread: string, tool: string, now: nu
   return rows.map(storedCall);
 }
 
-/** After an interrupted try: settles its calls, and says in the run's notes which may have had an effect. */
-export async function abandonCalls(core: Core, run: Run): Promise<boolean> {
-  const { db } = core.store;
-  // No card was sent for these, so nobody has seen them.
-  await db.deleteFrom('calls').where('run_id', '=', run.id).where('state', '=', 'held').execute();
-  const acted = (await callsOf(db, run.id)).filter(({ state }) => state !== 'failed');
-  for (const { id, tool, state } of acted) {
-    await moveCall(db, id, 'running', 'unknown', UNKNOWN_OUTCOME);
-    const title = core.tools.get(tool)?.title ?? tool;
-    run.notes.add(state === 'done' ? `Done: ${title}.` : `${title}: ${UNKNOWN_OUTCOME}`);
-  }
-  return acted.length > 0;
-}
-
 export function lapseCalls(core: Core): Promise<void> {
   return core.store.transaction(async (tx) => {
     const lapsed = await tx

@@ -40,7 +40,9 @@ export async function describeHold(
     from: originOf(destination, facts),
   }));
   const flags = [...new Set(run.flaggedContents.map(describeFlag))];
-  const exposed = await core.directory.describe(facts.unreadable);
+  const { through, place } = run.seat;
+  // What a program said itself is named with its token, and is nothing that the run read.
+  const exposed = await core.directory.describe(facts.unreadable.filter((scope) => !through || scope !== place.scope));
   const job = run.job && {
     id: run.job.id,
     hash: run.job.hash,
@@ -50,6 +52,7 @@ export async function describeHold(
   };
   const lines = [
     `Why I ask: ${reason}`,
+    ...(through ? [`A program asked, ${through}. It may have put in anything that it knows.`] : []),
     ...flags.slice(0, MAX_FLAGS_SHOWN),
     ...(flags.length > MAX_FLAGS_SHOWN ? [`${flags.length - MAX_FLAGS_SHOWN} more texts are flagged.`] : []),
     ...recipients.map(({ name, from, caution }) =>

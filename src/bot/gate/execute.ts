@@ -1,12 +1,16 @@
 import type { Incoming } from '../../guard/content.js';
 import { Fault } from '../../guard/fault.js';
 import { joinScopes, unknownLabel } from '../../guard/label.js';
+import { pagesOf } from '../../guard/lookups.js';
 import { unlessAborted } from '../abort.js';
 import type { Core } from '../core.js';
 import type { Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
 import { ToolFailure } from '../tool.js';
 import { type Prepared, UNKNOWN_OUTCOME } from './calls.js';
+
+/** For a call that no run's time limit covers. */
+export const CALL_MS = 120_000;
 
 export type Outcome = { readonly result: Incoming[] } & (
   | { readonly state: 'done' }
@@ -33,7 +37,7 @@ export async function execute(
 ): Promise<Outcome> {
   let result: Incoming[];
   try {
-    if (plan.lookup?.kind === 'fetch') run.fetched.push(plan.lookup.url);
+    if (plan.lookup) run.fetched.push(...pagesOf(plan.lookup));
     const work = tool.execute(args, { key, run, plan, text, signal });
     result = await (plan.effect === 'read' ? unlessAborted(work, signal) : work);
   } catch (error) {
@@ -57,7 +61,7 @@ function failure(state: 'failed' | 'unknown', reason: string): Outcome {
 }
 
 /** Each tool should keep to the asker's rights. This holds even where one forgets to. */
-async function readable(core: Core, run: Run, result: readonly Incoming[]): Promise<Incoming[]> {
+export async function readable(core: Core, run: Run, result: readonly Incoming[]): Promise<Incoming[]> {
   const scopes = joinScopes(...result.map(({ label }) => label?.scopes ?? []));
   const closed = new Set(await core.directory.unreadableAt(run.rights, scopes));
   return result.filter(({ label }) => !label?.scopes.some((scope) => closed.has(scope)));

@@ -12,12 +12,11 @@ import { clickKey } from '../run/inbox.js';
 import { ours, Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
 import { callsOf, getCall, moveCall, SAVED_AS_DRAFT, type StoredCall, UNKNOWN_OUTCOME } from './calls.js';
-import { execute } from './execute.js';
+import { CALL_MS, execute } from './execute.js';
 import { DONE_BEFORE, signatureOf, toolsFor } from './gate.js';
 import { grantIdFor, makeGrant } from './grants.js';
+import { settleCutOff } from './interrupted.js';
 import { judge, recordVerdict } from './judge.js';
-
-const CALL_MS = 120_000;
 
 /** What follows a click: the model goes on, the rest of the card is awaited, or the asker is told what went wrong. */
 export type Resumed = { readonly run: Run; readonly next: 'go on' | 'wait' | { readonly failure: string } };
@@ -59,7 +58,7 @@ export async function resumeCall(
 
   const run = await runUpTo();
   // Found running, it was cut off by a crash.
-  await moveCall(db, callId, 'running', 'unknown', UNKNOWN_OUTCOME);
+  if (clicked.state === 'running') await settleCutOff(core, run, clicked);
   const result =
     clicked.state === 'approved' ? await carryOut(core, clicked, await runUpTo(parent.seq), run, always) : [];
   await core.store.transaction((tx) => core.outbox.redrawCard(tx, clicked.runId));

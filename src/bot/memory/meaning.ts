@@ -12,7 +12,7 @@ export function meaningConnector(meaning: Meaning): Connector {
         return { name, state: 'failing', detail: `${meaning.problem} Until then, words alone find memories.` };
       return { name, state: 'ok', detail: `On \`${meaning.embedder.name}\`.` };
     },
-    async listen() {
+    async lead() {
       filling = meaning.keepFilling(stop.signal);
     },
     async close() {

@@ -1,4 +1,4 @@
-import { generateText, jsonSchema, type LanguageModel, type SystemModelMessage, type ToolSet } from 'ai';
+import { generateText, jsonSchema, type SystemModelMessage, type ToolSet, wrapLanguageModel } from 'ai';
 import { Fault } from '../../guard/fault.js';
 import { withoutMarkers } from '../../guard/markers.js';
 import type { Clock } from '../../store/clock.js';
@@ -9,6 +9,7 @@ import type { Run } from '../run/run.js';
 import type { ModelCall } from '../run/turn.js';
 import type { Tool } from '../tool.js';
 import { schemaOf } from '../tool.js';
+import { paced } from './paced.js';
 import { INSTRUCTIONS, messagesOf, situation } from './prompt.js';
 import { explain, nonsenseIn, overflowIn, TOO_LONG } from './trouble.js';
 import type { Usage } from './usage.js';
@@ -22,7 +23,7 @@ const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
 export type ModelOptions = {
   /** A provider's object. Given a string, the AI SDK would send the prompt to a third party's gateway. */
-  readonly model: Exclude<LanguageModel, string>;
+  readonly model: Parameters<typeof wrapLanguageModel>[0]['model'];
   readonly name: string;
   /** In tokens. */
   readonly window: number;
@@ -30,19 +31,21 @@ export type ModelOptions = {
   readonly clock: Clock;
 };
 
-type Step = { readonly text: string; readonly calls: ModelCall[]; readonly cutOff: boolean };
+type Step = { readonly text: string; readonly calls: ModelCall[]; readonly cutOff: boolean; readonly tokens: number };
 type Declaration = { readonly declared: ToolSet[string]; readonly tokens: number };
 
 /** The model loop. Tools are declared without `execute`, so each call comes back here and passes the gate, in order. */
 export class ModelEngine implements Engine {
   readonly hasModel = true;
   readonly mode: string;
+  readonly #model: ModelOptions['model'];
   #window: number;
   #last: Omit<Check, 'name'>;
   readonly #declarations = new WeakMap<Tool, Declaration>();
 
   constructor(private readonly options: ModelOptions) {
     this.mode = `on the model \`${options.name}\``;
+    this.#model = wrapLanguageModel({ model: options.model, middleware: paced() });
     this.#window = options.window;
     this.#last = { state: 'ok', detail: `\`${options.name}\` is set, and has not been called since Sayso started.` };
   }
@@ -59,6 +62,8 @@ export class ModelEngine implements Engine {
     const tools = this.#fitting(run, toolbox.tools);
     for (let count = 0; count < MAX_STEPS; count++) {
       const step = await this.#step(run, tools, signal);
+      run.tokens += step.tokens;
+      await this.options.usage.add(run.payer ?? run.person.id, step.tokens);
       if (step.calls.length === 0) {
         const nonsense = nonsenseIn(
           step.text,
@@ -140,9 +145,8 @@ export class ModelEngine implements Engine {
   }
 
   async #ask(run: Run, prompt: Prompt, signal: AbortSignal): Promise<Step> {
-    const { model, usage } = this.options;
     const result = await generateText({
-      model,
+      model: this.#model,
       system: this.#system(run),
       messages: prompt.messages,
       tools: prompt.tools,
@@ -152,8 +156,6 @@ export class ModelEngine implements Engine {
     });
     // A server that reports no usage must not make the day's limit endless.
     const tokens = result.usage.totalTokens || prompt.tokens + estimateTokens(result.text);
-    run.tokens += tokens;
-    await usage.add(run.payer ?? run.person.id, tokens);
     return {
       // Some servers leave a model's reasoning in its text.
       text: result.text.replace(/^\s*<think>.*?(?:<\/think>|$)/s, '').trim(),
@@ -162,6 +164,7 @@ export class ModelEngine implements Engine {
         tool: toolName,
         args: asObject(input),
       })),
+      tokens,
       cutOff: result.finishReason === 'length',
     };
   }

@@ -28,7 +28,7 @@ export function overflowIn(error: unknown): Overflow | undefined {
   return { window: stated(STATED_WINDOW), counted: stated(STATED_COUNT) };
 }
 
-/** One sentence on what happened and what to do. The server's own words go to the log, since they can echo a prompt. */
+/** One sentence on what happened and what to do. It holds none of the server's own words, since they can echo a prompt. */
 export function explain(error: unknown): Fault {
   return new Fault(sentenceFor(error), { cause: apiError(error) ?? error });
 }
@@ -53,7 +53,7 @@ function sentenceFor(error: unknown): string {
   if (/tool/i.test(failure?.message ?? '')) {
     return 'The model cannot use tools, so ask an admin to choose one that can (llama.cpp needs `--jinja`).';
   }
-  return `The model's server refused the request (status ${status}), so ask an admin to look at my log.`;
+  return `The model's server refused the request (status ${status}), so ask an admin to run \`sayso doctor\`.`;
 }
 
 /** Why a final text is no answer, if it is none. */

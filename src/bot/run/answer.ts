@@ -8,6 +8,7 @@ import { sourceLines } from '../memory/recall.js';
 import type { Message, Offer } from '../message.js';
 import type { Person } from '../people.js';
 import { notice, offer } from '../say.js';
+import { onThePage } from '../tell.js';
 import type { Run } from './run.js';
 
 /** `failed` means that the text is code's account of what went wrong. */
@@ -48,7 +49,9 @@ export async function sendAnswer(core: Core, tx: Db, run: Run, { message, withhe
   const [verdict, reason] = withheld.length > 0 ? ['private', WITHHELD] : ['shown', SHOWN];
   const scopes = [...run.reading.scopes, place.scope];
   await core.audit.record(tx, { personId: run.person.id, runId: run.id, subject: 'answer', verdict, reason, scopes });
-  if (withheld.length === 0) return core.outbox.send(tx, { thread, to: replyTo, otherwise: privately }, message);
+  const page = await onThePage(core, run.person.id);
+  if (withheld.length === 0)
+    return core.outbox.send(tx, { thread, to: replyTo, otherwise: [privately, page] }, message);
 
   const why = [
     'Only you got this answer to ',

@@ -4,11 +4,13 @@ import { printPlain } from '../../guard/outgoing/print.js';
 import { accountedLinks } from '../../guard/reading.js';
 import { dayOf } from '../../store/clock.js';
 import { newId } from '../../store/ids.js';
+import type { Bot } from '../bot.js';
 import type { Core } from '../core.js';
 import { toPerson } from '../directory.js';
 import type { Seat } from '../door.js';
 import { heldInThread } from '../gate/calls.js';
 import { cardItem } from '../gate/card.js';
+import { CALL_MS, readable } from '../gate/execute.js';
 import type { Passed } from '../gate/gate.js';
 import { pass, signatureOf, toolsFor, WAITING } from '../gate/gate.js';
 import type { Person } from '../people.js';
@@ -18,7 +20,8 @@ import type { PastRun } from './history.js';
 import { insertTurn, loadConversation, pastRuns } from './history.js';
 import { clickKey } from './inbox.js';
 import { ours, Run } from './run.js';
-import { contentsOf } from './turn.js';
+import type { ModelCall } from './turn.js';
+import { contentsOf, unpackEntries } from './turn.js';
 
 /** For this long a program's fetches count towards the limit of pages, and a decided call answers for a repeat of it. */
 const LATELY_MS = 10 * 60_000;
@@ -35,25 +38,38 @@ export async function toolsOf(core: Core, program: Program): Promise<Tool[]> {
 
 /** One call through the gate, as a turn of its own. */
 export async function callDirectly(
-  core: Core,
+  { core, working }: Pick<Bot, 'core' | 'working'>,
   program: Program,
   name: string,
   args: unknown,
-  signal: AbortSignal,
+): Promise<Called> {
+  const tool = (await toolsOf(core, program)).find((one) => one.name === name);
+  const call = { id: newId('t').slice(-9), tool: name, args };
+  // What was read before has no bearing on a plain read, and is slow to load.
+  if (tool?.plan === ONLY_READS) return takeTurn(core, program, [], tool, call);
+  return working.inTurn(program.thread, async () =>
+    takeTurn(core, program, await pastRuns(core, program.thread), tool, call),
+  );
+}
+
+async function takeTurn(
+  core: Core,
+  program: Program,
+  past: readonly PastRun[],
+  tool: Tool | undefined,
+  call: ModelCall,
 ): Promise<Called> {
   const { person, seat, thread } = program;
-  const tool = (await toolsOf(core, program)).find((one) => one.name === name);
-  // What was read before has no bearing on a plain read, and is slow to load.
-  const past = tool?.plan === ONLY_READS ? [] : await pastRuns(core, thread);
+  const { args } = call;
   const run = await runOf(core, program, past);
   // Nobody knows what else the program has read, so all that it says counts as not public.
   const author = { name: person.name, personId: person.id };
   run.hear([{ text: '', label: { origin: 'typed', system: seat.replyTo.door, author, scopes: [seat.place.scope] } }]);
-  const call = { id: newId('t').slice(-9), tool: name, args };
   run.write('', [call]);
 
   const { state, result } =
-    (tool && (await answerForRepeat(core, run, past, tool, args))) ?? (await pass(core, run, tool, args, signal));
+    (tool && (await answerForRepeat(core, run, past, tool, args))) ??
+    (await pass(core, run, tool, args, AbortSignal.timeout(CALL_MS)));
   run.receive(call, result);
   await core.memories.noteUse([...run.recalled.values()]);
   await core.store.transaction(async (tx) => {
@@ -89,17 +105,15 @@ async function answerForRepeat(
   if (!call?.hold || call.state === 'lapsed') return undefined;
   const click = await core.store.db
     .selectFrom('runs')
-    .select(['id', 'state', 'created_at'])
+    .select(['state', 'entries', 'created_at'])
     .where('key', '=', clickKey(call.id))
     .executeTakeFirst();
   if (!click || click.state === 'waiting') return { state: 'held', result: [ours(WAITING)] };
   if (now - click.created_at > LATELY_MS) return undefined;
-  const read = contentsOf(run.history.find(({ runId }) => runId === click.id)?.entries ?? []).filter(
-    ({ label }) => label.origin !== 'ours',
-  );
+  const read = contentsOf(unpackEntries(click.entries)).filter(({ label }) => label.origin !== 'ours');
   const outcome = `This call had a card, and was not made again. ${cardItem(call, call.hold, now).outcome}`;
   const state = call.state === 'done' || call.state === 'failed' || call.state === 'unknown' ? call.state : 'refused';
-  return { state, result: [ours(outcome), ...read] };
+  return { state, result: [ours(outcome), ...(await readable(core, run, read))] };
 }
 
 /** What code has to say of a call, checked like all text that leaves. */

@@ -6,16 +6,19 @@ import type { Event } from '../door.js';
 
 /** What started a run, as it is saved: a message, or a click on a held call. */
 export type Cause =
-  | (Omit<Event, 'key' | 'id' | 'thread'> & { readonly kind: 'message'; readonly removed: readonly string[] })
+  | (Omit<Event, 'key' | 'id' | 'thread' | 'sender'> & {
+      readonly kind: 'message';
+      readonly removed: readonly string[];
+    })
   | { readonly kind: 'click'; readonly callId: string; readonly always: boolean };
 
 /** Saves an event and queues its run. A second copy of the same event changes nothing. */
-export function receive(core: Core, { key, id, thread, payload, revives, ...event }: Event): Promise<void> {
+export function receive(core: Core, { key, id, thread, sender, payload, revives, ...event }: Event): Promise<void> {
   const { data, removed } = scrubData(payload, core.scrubber);
   const cause: Cause = { ...event, kind: 'message', payload: data, removed: [...(event.removed ?? []), ...removed] };
   return core.store.transaction(async (tx) => {
     if (revives) await tx.deleteFrom('runs').where('key', '=', key).where('state', '=', 'ignored').execute();
-    await queueRun(core, tx, key, thread, cause, id);
+    await queueRun(core, tx, key, thread, cause, { id, sender });
   });
 }
 
@@ -25,7 +28,7 @@ export async function queueRun(
   key: string,
   thread: string,
   cause: Cause,
-  id = newId('r'),
+  { id = newId('r'), sender }: Pick<Event, 'id' | 'sender'> = {},
 ): Promise<void> {
   const saved = await tx
     .insertInto('runs')
@@ -43,7 +46,7 @@ export async function queueRun(
     .onConflict((conflict) => conflict.column('key').doNothing())
     .returning('id')
     .executeTakeFirst();
-  if (saved) await core.queue.enqueue(tx, { lane: thread, kind: 'run', subject: saved.id });
+  if (saved) await core.queue.enqueue(tx, { lane: thread, kind: 'run', subject: saved.id, share: sender });
 }
 
 /** Whether Sayso has been spoken to in a thread. */

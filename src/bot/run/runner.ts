@@ -1,12 +1,12 @@
-import type { Selectable } from 'kysely';
+import type { Selectable, Updateable } from 'kysely';
 import { Fault } from '../../guard/fault.js';
-import type { RunsTable } from '../../store/schema.js';
+import type { Db, RunsTable } from '../../store/schema.js';
 import { unlessAborted } from '../abort.js';
 import type { Core } from '../core.js';
 import { toPerson } from '../directory.js';
 import type { Address, Arrival } from '../door.js';
-import { abandonCalls } from '../gate/calls.js';
 import { toolboxFor } from '../gate/gate.js';
+import { abandonCalls } from '../gate/interrupted.js';
 import { giveUpClick, resumeCall } from '../gate/resume.js';
 import { recall } from '../memory/recall.js';
 import { isMember, isServed } from '../people.js';
@@ -23,8 +23,12 @@ import { SHUTDOWN, type Working } from './working.js';
 type Row = Selectable<RunsTable>;
 type MessageCause = Extract<Cause, { kind: 'message' }>;
 
-/** Counts errors and crashes alike, so that an event that kills the process cannot do so for ever. */
-const MAX_ATTEMPTS = 4;
+/** So that an event that kills the process cannot do so for ever. */
+const MAX_CRASHES = 6;
+/** With the queue's back-off, this outlasts an outage of a quarter of an hour. */
+const MAX_FAILURES = 10;
+/** An error in the middle of a run is seldom an outage, and each new try costs tokens. */
+const MAX_BREAKS = 2;
 const BROKEN =
   'Something went wrong on my side, so ask again, and if it keeps happening ask an admin to look at my log.';
 const INTERRUPTED = 'I was interrupted part of the way through, so check what is done below before you ask again.';
@@ -39,7 +43,7 @@ export class Runner {
   ) {}
 
   /** The queue's handler. */
-  async serve(id: string): Promise<void> {
+  async serve(id: string, failures: number): Promise<void> {
     const row = await this.core.store.db
       .updateTable('runs')
       .set((set) => ({ attempts: set('attempts', '+', 1) }))
@@ -49,19 +53,20 @@ export class Runner {
       .executeTakeFirst();
     if (!row) return;
     const cause: Cause = JSON.parse(row.event);
-    if (cause.kind === 'click') return this.#resume(row, cause.callId, cause.always);
+    const isSpent = failures >= MAX_FAILURES || row.attempts - failures > MAX_CRASHES;
+    if (cause.kind === 'click') return this.#resume(row, cause, isSpent);
 
     if (row.attempts > 1) await this.working.clear(cause.replyTo);
-    if (row.attempts > MAX_ATTEMPTS) return this.#close(row, 'failed', { to: cause.replyTo, reason: BROKEN });
+    if (isSpent) return this.#close(row, 'failed', { to: cause.replyTo, reason: BROKEN });
     try {
-      await this.#answer(row, cause);
+      await this.#answer(row, cause, failures < MAX_BREAKS);
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       await this.#close(row, 'failed', { to: cause.replyTo, reason: error.message });
     }
   }
 
-  async #answer(row: Row, cause: MessageCause): Promise<void> {
+  async #answer(row: Row, cause: MessageCause, mayStartOver: boolean): Promise<void> {
     const { core } = this;
     const door = core.doors.get(cause.replyTo.door);
     if (!door) throw new Error(`${cause.replyTo.door} is not connected`);
@@ -92,7 +97,7 @@ export class Runner {
     // Starting over would repeat what the earlier try has done.
     if (row.attempts > 1 && (await abandonCalls(core, run)))
       return this.#finish(run, { text: INTERRUPTED, failed: true });
-    const reply = await this.#attempt(run, async (signal) => {
+    const reply = await this.#attempt(run, mayStartOver, async (signal) => {
       if (command) return command(run);
       if (isMember(person)) await unlessAborted(recall(core, run, this.engine.hasModel), signal);
       return this.engine.advance(run, await toolboxFor(core, run, signal), signal);
@@ -100,10 +105,8 @@ export class Runner {
     await this.#finish(run, reply);
   }
 
-  async #resume(row: Row, callId: string, always: boolean): Promise<void> {
-    const resumed = await (row.attempts > MAX_ATTEMPTS
-      ? giveUpClick(this.core, callId)
-      : resumeCall(this.core, row, callId, always));
+  async #resume(row: Row, { callId, always }: Extract<Cause, { kind: 'click' }>, isSpent: boolean): Promise<void> {
+    const resumed = await (isSpent ? giveUpClick(this.core, callId) : resumeCall(this.core, row, callId, always));
     if (!resumed) return this.#close(row, 'ignored');
     const { run, next } = resumed;
     if (next === 'wait' || run.seat.isDirect) return this.#finish(run);
@@ -113,7 +116,7 @@ export class Runner {
       await abandonCalls(this.core, run);
       return this.#finish(run, { text: INTERRUPTED, failed: true });
     }
-    const reply = await this.#attempt(run, async (signal) =>
+    const reply = await this.#attempt(run, false, async (signal) =>
       this.engine.advance(run, await toolboxFor(this.core, run, signal), signal),
     );
     // Without this lead, a failure reads as if the approved call had failed, and the asker would ask for it again.
@@ -123,13 +126,13 @@ export class Runner {
     );
   }
 
-  async #attempt(run: Run, work: (signal: AbortSignal) => Promise<string>): Promise<Reply> {
+  async #attempt(run: Run, mayStartOver: boolean, work: (signal: AbortSignal) => Promise<string>): Promise<Reply> {
     try {
       run.zone = await this.core.directory.zoneOf(run.person.id);
       return { text: await this.working.on(run, work) };
     } catch (error) {
-      if (error === SHUTDOWN) throw error;
       const expected = error instanceof Fault;
+      if (error === SHUTDOWN || (mayStartOver && !expected)) throw error;
       this.core.log[expected ? 'warn' : 'error']({ err: error, run: run.id }, 'A run ended without an answer');
       return { text: expected ? error.message : BROKEN, failed: true };
     }
@@ -141,7 +144,7 @@ export class Runner {
     await core.memories.noteUse([...run.recalled.values()]);
     const answer = reply && (await prepareAnswer(core, run, reply));
     await core.store.transaction(async (tx) => {
-      await tx.updateTable('runs').set(savedTurn(run, reply?.failed)).where('id', '=', run.id).execute();
+      if (!(await endRun(tx, run.id, savedTurn(run, reply?.failed)))) return;
       if (answer) await sendAnswer(core, tx, run, answer);
       await raiseFlags(core, tx, run);
       if (run.held > 0)
@@ -151,14 +154,25 @@ export class Runner {
           run.id,
         );
     });
+    const { id, seat, calls, held, tokens } = run;
+    core.log.info(
+      { run: id, door: seat.replyTo.door, failed: reply?.failed === true, calls, held, tokens },
+      'A run ended',
+    );
   }
 
   /** Ends an event that never became a turn. */
   #close(row: Row, state: 'failed' | 'ignored', tell?: { to: Address; reason: string }): Promise<void> {
     const { core } = this;
     return core.store.transaction(async (tx) => {
-      await tx.updateTable('runs').set({ state, event: '{}' }).where('id', '=', row.id).execute();
-      if (tell) await core.outbox.send(tx, { thread: row.thread, to: tell.to }, notice(core.scrubber, tell.reason));
+      if ((await endRun(tx, row.id, { state, event: '{}' })) && tell)
+        await core.outbox.send(tx, { thread: row.thread, to: tell.to }, notice(core.scrubber, tell.reason));
     });
   }
+}
+
+/** Says whether this try ended it. A process that was taken for dead can come back, and must not answer as well. */
+async function endRun(tx: Db, id: string, values: Updateable<RunsTable>): Promise<boolean> {
+  const waiting = tx.updateTable('runs').where('id', '=', id).where('state', '=', 'waiting');
+  return (await waiting.set(values).executeTakeFirst()).numUpdatedRows > 0n;
 }

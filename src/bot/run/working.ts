@@ -15,12 +15,18 @@ const CLEAR_WITHIN_MS = 500;
 export class Working {
   readonly #byThread = new Map<string, AbortController>();
 
+  readonly #lastInThread = new Map<string, Promise<unknown>>();
+  #isShutDown = false;
+
   constructor(
     private readonly core: Core,
     private readonly limitSeconds: number,
-  ) {}
+  ) {
+    core.peers.onNews(({ topic, about }) => topic === 'stop' && this.#abort(about));
+  }
 
   async on<Result>(run: Run, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    if (this.#isShutDown) throw SHUTDOWN;
     const controller = new AbortController();
     const { thread } = run.conversation;
     const { replyTo } = run.seat;
@@ -47,13 +53,28 @@ export class Working {
     }
   }
 
-  /** Says whether a run was in progress there. */
+  /** Keeps the turns of a thread in order, where they do not come through the queue. */
+  inTurn<Result>(thread: string, work: () => Promise<Result>): Promise<Result> {
+    const turn = (this.#lastInThread.get(thread) ?? Promise.resolve()).then(work, work);
+    const forget = (): unknown => this.#lastInThread.get(thread) === turn && this.#lastInThread.delete(thread);
+    this.#lastInThread.set(thread, turn);
+    turn.then(forget, forget);
+    return turn;
+  }
+
+  /** Says whether this process had a run in progress there. */
   stop(thread: string): boolean {
+    this.core.peers.tell({ topic: 'stop', about: thread });
+    return this.#abort(thread);
+  }
+
+  #abort(thread: string): boolean {
     this.#byThread.get(thread)?.abort(new Fault('Stopped.'));
     return this.#byThread.has(thread);
   }
 
   shutDown(): void {
+    this.#isShutDown = true;
     for (const controller of this.#byThread.values()) controller.abort(SHUTDOWN);
   }
 

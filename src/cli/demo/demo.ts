@@ -21,7 +21,10 @@ import { CLAIMS, companyFiles, FACTS, YOU } from './company.js';
 export async function startDemo({ SAYSO_HOST, SAYSO_PORT, SAYSO_URL }: NodeJS.ProcessEnv): Promise<void> {
   const home = mkdtempSync(join(tmpdir(), 'sayso-demo-'));
   try {
-    const settings = readSettings({ home, values: { SAYSO_HOST, SAYSO_PORT, SAYSO_URL, SAYSO_ADMIN: YOU.address } });
+    const settings = readSettings({
+      home,
+      values: { SAYSO_HOST, SAYSO_PORT, SAYSO_URL, SAYSO_ADMIN: YOU.address, SAYSO_LOG_LEVEL: 'warn' },
+    });
     await serveUntilStopped({ ...settings, isDemo: true }, async ({ bot }) => {
       const link = await signInLink(bot.core, await furnish(bot, home), 'terminal');
       return `The demo is running at ${bot.core.pageUrl}\n\nIts company is invented. Its data is in ${home}, and is deleted when you stop it.\nSign in with this link, which works once, for ${LINK_MINUTES} minutes:\n\n  ${link}\n`;

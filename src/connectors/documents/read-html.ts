@@ -14,8 +14,9 @@ export type HtmlText = DocumentText & { readonly hidden?: string };
 export function readHtml(html: string, timeoutMs: number = HTML_TIMEOUT_MS, pageUrl?: string): HtmlText {
   return withinTime(timeoutMs, (): HtmlText => {
     const { document, sheets, gap } = parseHtml(html);
-    if (pageUrl) trimPage(document, pageUrl);
-    const { text, hidden } = render(document, sheets);
+    const title = pageUrl && trimPage(document, pageUrl);
+    const { text: body, hidden } = render(document, sheets);
+    const text = title && body ? `${title}\n\n${body}` : body;
     const result: DocumentText = text === '' && gap ? { kind: 'skipped', reason: gap } : extracted(text, gap);
     return { ...result, hidden: hidden.slice(0, MAX_CHARACTERS) };
   });

@@ -65,7 +65,7 @@ export class MailService implements MailSetup {
     return Promise.all((await visibleTo(this.office, person)).map((box) => checkOf(this.office, box)));
   }
 
-  /** No connection is opened before `listen`, or before a tool needs one. */
+  /** No connection is opened before `lead`, or before a tool needs one. */
   async connector(): Promise<Connector> {
     const { office } = this;
     const { core, mailboxes, links, reader } = office;
@@ -86,9 +86,9 @@ export class MailService implements MailSetup {
         [WITHDRAW_TASK]: (subject) => removeDraft(office, subject),
       },
       sweep: () => sweepMail(core),
-      listen: async () => {
-        await relinkQuotes(core);
+      lead: async () => {
         this.#watchers.start();
+        await relinkQuotes(core);
       },
       close: async () => {
         this.#stop.abort();

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Person } from '../../bot/people.js';
 import { Fault } from '../../guard/fault.js';
 import type { Definition } from './definition.js';
-import { argumentsOf } from './definition.js';
+import { argumentsOf } from './schema.js';
 
 const Path = z.string().min(1).max(200);
 
@@ -43,20 +43,33 @@ export function checkClassification(
 ): void {
   if (users.length === 0) throw new Fault('Tick at least one person, or choose “Nobody”.');
   const named = [...Object.keys(destinations), ...(text ? [text] : [])];
-  const known = argumentsOf(definition).map(({ path }) => path);
+  const known = argumentsOf(definition.schema);
   if (named.some((path) => !known.includes(path))) throw new Fault('The tool has no such argument.');
-  if (text?.includes('.')) throw new Fault('Only an argument at the top level can be the text for people.');
+  if (text && !Object.hasOwn(definition.schema.properties ?? {}, text))
+    throw new Fault('Only an argument at the top level can be the text for people.');
   if (named.length > 0 && (effect === 'read' || effect === 'lookup'))
     throw new Fault(
       'A tool that only reads has no destination and no text for people. Leave its arguments as they are, or make it a write.',
     );
 }
 
-/** The values at a path such as `issues.assignee.email`. A list stands for each of its items. */
-export function valuesAt(data: unknown, path: readonly string[]): unknown[] {
-  if (Array.isArray(data)) return data.flatMap((item) => valuesAt(item, path));
-  const [key, ...rest] = path;
-  if (data === undefined || data === null || data === '') return [];
-  if (key === undefined || typeof data !== 'object') return [data];
-  return Object.hasOwn(data, key) ? valuesAt(Reflect.get(data, key), rest) : [];
+/**
+ * The values at a path such as `issues.assignee.email`. A list stands for each of its items. A name may hold dots of its own,
+ * so every way of reading the path counts. `short` holds what stands where the path should go on.
+ */
+export function valuesAt(data: unknown, path: string): { found: unknown[]; short: unknown[] } {
+  const [found, short]: [unknown[], unknown[]] = [[], []];
+  const walk = (value: unknown, rest?: string): void => {
+    if (value === undefined || value === null || value === '') return;
+    if (Array.isArray(value)) for (const item of value) walk(item, rest);
+    else if (rest === undefined) found.push(value);
+    else if (typeof value !== 'object') short.push(value);
+    else
+      for (const [key, inner] of Object.entries(value)) {
+        if (key === rest) walk(inner);
+        else if (rest.startsWith(`${key}.`)) walk(inner, rest.slice(key.length + 1));
+      }
+  };
+  walk(data, path);
+  return { found, short };
 }

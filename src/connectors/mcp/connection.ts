@@ -9,6 +9,8 @@ import type { Server } from './server.js';
 import type { Session } from './session.js';
 import type { SignIn } from './sign-in.js';
 
+const NOTICE_MS = 5_000;
+
 /** The request may have reached the server. */
 export class NoAnswer extends Error {}
 
@@ -20,6 +22,8 @@ export class Connection {
   #session: Promise<Session> | undefined;
   #listing: Promise<void> | undefined;
   #isClosed = false;
+  #noticed: NodeJS.Timeout | undefined;
+  readonly #retiring = new Set<Promise<Session>>();
   /** A run does not wait twice for a server that has failed it. */
   readonly #failed = new WeakSet<Run>();
 
@@ -63,36 +67,50 @@ export class Connection {
   }
 
   async reconnect(): Promise<void> {
-    await this.#drop();
+    this.#drop();
     await endsWithin(this.refresh(), this.server.timeoutSeconds * 1_000);
   }
 
-  async #drop(): Promise<void> {
+  #drop(): void {
     const session = this.#session;
     this.#session = undefined;
-    await (await session)?.close();
+    if (!session) return;
+    this.#retiring.add(session);
+    void session.then((one) => one.retire()).finally(() => this.#retiring.delete(session));
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#isClosed = true;
-    return this.#drop();
+    clearTimeout(this.#noticed);
+    this.#drop();
+    await Promise.all([...this.#retiring].map(async (session) => (await session).close()));
+  }
+
+  /** A server may announce changes without end. Each call is preceded by a listing in any case. */
+  #onChange(): void {
+    this.#noticed ??= setTimeout(() => {
+      this.#noticed = undefined;
+      void this.refresh();
+    }, NOTICE_MS);
   }
 
   async #list(): Promise<void> {
     if (this.#isClosed) return;
     const isFresh = this.#session === undefined;
     this.#session ??= import('./session.js').then(
-      ({ Session }) => new Session(this.server, this.signIn, this.version, () => void this.refresh()),
+      ({ Session }) => new Session(this.server, this.signIn, this.version, () => this.#onChange()),
     );
-    const session = await this.#session;
+    const used = this.#session;
+    const session = await used;
     try {
       await this.catalog.update(this.server.name, await session.tools());
       this.trouble = undefined;
       this.hasAnswered = true;
     } catch (error) {
-      void this.#drop();
+      const wasDropped = used !== this.#session;
+      this.#drop();
       // A server that has restarted has forgotten the old session, and is glad to begin another.
-      if (!isFresh) return this.#list();
+      if (!isFresh || wasDropped) return this.#list();
       if (this.#isClosed) return;
       const { sentence, detail = '' } = session.explain(error);
       if (sentence !== this.trouble?.sentence)

@@ -77,9 +77,10 @@ export class McpService {
       endsWithin(Promise.all(connections.map((connection) => connection.refresh())), FIRST_LISTING_MS),
     );
     await this.#firstListing;
-    for (const { server, trouble } of run.person.role === 'admin' ? await unlisted() : [])
+    const missing = run.person.role === 'admin' ? (await unlisted()).map(({ server }) => server.name) : [];
+    if (missing.length > 0)
       run.notes.add(
-        `I have no tools from the server ${server.name}: it ${trouble?.sentence ?? 'has not answered yet.'}`,
+        `I have no tools from these MCP servers, which have not answered: ${missing.join(', ')}. The Guard page says why.`,
       );
 
     const entries = (await this.entries()).filter(({ definition }) => !definition.problem);

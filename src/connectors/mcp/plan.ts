@@ -36,7 +36,9 @@ export function planOf({ server, classification }: Catalogued, args: Readonly<Re
     effect,
     remarks,
     destinations: Object.entries(destinations).flatMap(([field, kind]) =>
-      valuesAt(args, field.split('.')).map((value) => ({ ...destinationOf(server, kind, value, field), field })),
+      Object.values(valuesAt(args, field))
+        .flat()
+        .map((value) => ({ ...destinationOf(server, kind, value, field), field })),
     ),
   };
 }
@@ -49,10 +51,12 @@ function lookupOf(args: Readonly<Record<string, unknown>>): Plan {
   // The server gets the fragment too, so such a URL is more than the page that it names.
   if (url && url === pageAt(url) && [value, `${value}/`].includes(url)) return fetchPlan(url, field);
   const query = given.map(([, one]) => (typeof one === 'string' ? one : JSON.stringify(one))).join(' ');
-  const sites = findLinks(query).flatMap(({ urls: [link], bare }) =>
-    link && !bare ? fetchPlan(link, 'arguments').destinations : [],
+  const isWholeValue = (host: string): boolean => given.some(([, one]) => [one].flat().includes(host));
+  const pages = findLinks(query).flatMap(({ urls: [page], bare, host }) =>
+    page && (!bare || isWholeValue(host)) ? [page] : [],
   );
-  return { effect: 'read', destinations: sites, lookup: { kind: 'search', query } };
+  const destinations = pages.flatMap((page) => fetchPlan(page, 'arguments').destinations);
+  return { effect: 'read', destinations, lookup: { kind: 'search', query, pages } };
 }
 
 function destinationOf(

@@ -30,9 +30,12 @@ export function contentOf(
   const text =
     [...(structuredContent && !hasText ? [JSON.stringify(structuredContent)] : []), ...texts].join('\n\n') ||
     'It gave nothing back.';
-  const paths = isError ? [] : (classification?.identifiers ?? []).map((path) => path.split('.'));
+  const paths = isError ? [] : (classification?.identifiers ?? []);
   const data = paths.length > 0 ? (structuredContent ?? texts.map(jsonIn)) : undefined;
-  const named = paths.flatMap((path) => fieldsAt(data, path)).slice(0, MAX_IDENTIFIERS);
+  const named = paths
+    .flatMap((path) => valuesAt(data, path).found)
+    .flatMap((value) => (typeof value === 'string' || typeof value === 'number' ? [String(value)] : []))
+    .slice(0, MAX_IDENTIFIERS);
   const from = `a record in ${server}`;
   // Even the team's own server can repeat a stranger, so an error or a flagged text marks the run all the same.
   const isTeams = isOwn && classification && !isError && findSigns(text).length === 0;
@@ -54,15 +57,6 @@ export function contentOf(
     }),
     links: named.flatMap((value) => (webUrl(value) ? [{ url: value, from: 'record' } as const] : [])),
   };
-}
-
-/** Only a value at the very end of the path counts: a text that stands where an object should is somebody's prose. */
-function fieldsAt(data: unknown, path: readonly string[]): string[] {
-  const [key = '', ...rest] = path;
-  const records = [data].flat(2).filter((record) => typeof record === 'object' && record !== null);
-  const values = records.flatMap((record) => valuesAt(record, [key]));
-  if (rest.length > 0) return fieldsAt(values, rest);
-  return values.flatMap((value) => (typeof value === 'string' || typeof value === 'number' ? [String(value)] : []));
 }
 
 function textOf(block: CallToolResult['content'][number]): string {

@@ -28,6 +28,7 @@ export class Session {
   readonly #client: Client;
   readonly #ready: Promise<void>;
   readonly #timeout: number;
+  readonly #calls = new Set<Promise<unknown>>();
   #stderr = '';
 
   constructor(
@@ -65,9 +66,9 @@ export class Session {
     try {
       // The SDK never takes its listener off a signal, and would cancel a finished call at the run's end.
       const own = signal && AbortSignal.any([signal]);
-      return this.signIn.withoutTokens(
-        await this.#client.request(request, CallToolResultSchema, { timeout: this.#timeout, signal: own }),
-      );
+      const answer = this.#client.request(request, CallToolResultSchema, { timeout: this.#timeout, signal: own });
+      this.#calls.add(answer);
+      return this.signIn.withoutTokens(await answer.finally(() => this.#calls.delete(answer)));
     } catch (error) {
       if (!(error instanceof McpError && REJECTIONS.includes(error.code))) throw error;
       return this.signIn.withoutTokens({ isError: true, content: [{ type: 'text', text: error.message }] });
@@ -80,7 +81,11 @@ export class Session {
     if (error instanceof Fault) return { sentence: error.message };
     if (error instanceof UnauthorizedError || (error instanceof StreamableHTTPError && code === 401))
       return { sentence: 'wants a sign-in. An admin can give it on the Guard page, or check its headers.' };
-    if (code === 'ENOENT') return { sentence: 'cannot be started, since its command or its folder was not found.' };
+    if (code === 'ENOENT')
+      return {
+        sentence: 'cannot be started, since its command or its folder was not found.',
+        detail: whatWasMissed(this.server),
+      };
     const detail = this.#stderr.trim() || this.signIn.withoutTokens(error instanceof Error ? error.message : '');
     if (code === ErrorCode.RequestTimeout)
       return { sentence: `did not answer within ${this.server.timeoutSeconds} s.`, detail };
@@ -91,6 +96,12 @@ export class Session {
         'url' in this.server ? 'cannot be reached, or gave no valid answer.' : 'has stopped, or gave no valid answer.',
       detail,
     };
+  }
+
+  /** Another run's call may be under way, and is not cut off. */
+  async retire(): Promise<void> {
+    await Promise.allSettled(this.#calls);
+    await this.close();
   }
 
   async close(): Promise<void> {
@@ -111,4 +122,9 @@ export class Session {
     });
     return transport;
   }
+}
+
+function whatWasMissed(server: Server): string | undefined {
+  if (!('command' in server)) return undefined;
+  return `Its command is “${server.command}”, in ${server.cwd}.${server.command.includes(' ') ? ' Give the arguments in "args".' : ''}`;
 }

@@ -8,15 +8,16 @@ import type { Incoming } from '../../guard/content.js';
 import { admit } from '../../guard/content.js';
 import { Fault } from '../../guard/fault.js';
 import { OURS } from '../../guard/label.js';
+import { pagesOf } from '../../guard/lookups.js';
 import { printEscaped } from '../../guard/outgoing/print.js';
 import { listedSites, whyNotFetched } from '../http/sites.js';
 import type { Catalogued } from './catalog.js';
 import { mayUse, UNCLASSIFIED } from './classification.js';
 import { type Connection, NoAnswer } from './connection.js';
 import type { Definition } from './definition.js';
-import { hasUnlisted } from './definition.js';
 import { planOf } from './plan.js';
 import { contentOf, scopeOf } from './result.js';
+import { hasUnlisted } from './schema.js';
 
 const MAX_ERROR = 200;
 
@@ -42,7 +43,12 @@ export function toolOf(core: Core, connection: Connection, entry: Catalogued, br
       if (classification?.text && typeof (args[classification.text] ?? '') !== 'string')
         throw new Fault(`\`${classification.text}\` must be a text.`);
       const plan = planOf(entry, args);
-      const problem = plan.lookup?.kind === 'fetch' && whyNotFetched(plan.lookup.url, await listedSites(core));
+      const sites = plan.lookup ? await listedSites(core) : [];
+      const problem =
+        plan.lookup &&
+        pagesOf(plan.lookup)
+          .map((page) => whyNotFetched(page, sites))
+          .find(Boolean);
       if (problem) throw new Fault(problem);
       return { ...plan, pinned: stamp };
     },

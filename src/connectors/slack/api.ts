@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Logger, LogLevel, WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from '@slack/web-api';
 import { z } from 'zod';
+import { Pace } from '../../bot/pace.js';
 import { Fault } from '../../guard/fault.js';
 import type { Log } from '../../store/log.js';
 
@@ -9,6 +10,9 @@ export type SlackSettings = { readonly botToken: string; readonly appToken: stri
 const TIMEOUT_MS = 15_000;
 const MAX_RATE_LIMIT_WAITS = 5;
 const MAX_WAIT_SECONDS = 60;
+/** The waits before a read is tried again, after Slack has failed to answer it. */
+const RETRY_MS = [100, 500];
+const READS = /\.(?:test|info|list|members|history|replies|conversations)$|^conversations\.open$/;
 const PASSING_ERRORS = new Set([
   'internal_error',
   'fatal_error',
@@ -50,6 +54,8 @@ export class SlackApi {
   /** When Slack last said that we call too often, by `performance.now()`. */
   limitedAt = Number.NEGATIVE_INFINITY;
   readonly #client: WebClient;
+  /** Slack limits posts by their channel, and everything else by its method. */
+  readonly #paces = new Map<string, Pace>();
 
   constructor(
     readonly settings: SlackSettings,
@@ -69,23 +75,29 @@ export class SlackApi {
     args: Record<string, unknown>,
     shape: Shape,
   ): Promise<z.infer<Shape>> {
-    for (let waits = 0; ; waits++) {
+    const limit = method === 'chat.postMessage' ? `${method} ${args.channel}` : method;
+    const retries = READS.test(method) ? [...RETRY_MS] : [];
+    for (let waits = 0; ; ) {
+      await this.#paces.get(limit)?.turn();
       try {
-        return shape.parse(await this.#client.apiCall(method, args));
+        const answer = await this.#client.apiCall(method, args);
+        this.#paces.get(limit)?.passed();
+        if (this.#paces.get(limit)?.isFree) this.#paces.delete(limit);
+        return shape.parse(answer);
       } catch (error) {
         if (error instanceof WebAPIPlatformError && !PASSING_ERRORS.has(error.data.error)) {
           const needed: unknown = Reflect.get(error.data, 'needed');
           throw new SlackRefusal(error.data.error, method, typeof needed === 'string' ? needed : undefined);
         }
-        if (error instanceof WebAPIRateLimitedError) this.limitedAt = performance.now();
-        // A call that was rate-limited had no effect, so it is the one kind that is safe to repeat.
-        if (
-          !(error instanceof WebAPIRateLimitedError) ||
-          waits >= MAX_RATE_LIMIT_WAITS ||
-          error.retryAfter > MAX_WAIT_SECONDS
-        )
-          throw error;
-        await sleep(error.retryAfter * 1_000);
+        if (error instanceof WebAPIRateLimitedError) {
+          this.limitedAt = performance.now();
+          // A call that was rate-limited had no effect, so even a post is safe to repeat.
+          if (++waits > MAX_RATE_LIMIT_WAITS || error.retryAfter > MAX_WAIT_SECONDS) throw error;
+          const pace = this.#paces.get(limit) ?? new Pace();
+          this.#paces.set(limit, pace);
+          pace.limited(error.retryAfter * 1_000);
+        } else if (retries.length > 0) await sleep(retries.shift());
+        else throw error;
       }
     }
   }

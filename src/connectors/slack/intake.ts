@@ -22,6 +22,8 @@ export const Saved = z.object({
   /** It mentions Sayso, or is a DM. Otherwise it may be a follow-up. */
   addressed: z.boolean(),
   foreign: z.boolean(),
+  /** It was missed, and is now too old to act on. */
+  late: z.boolean().optional(),
   said: Said,
 });
 
@@ -38,13 +40,13 @@ export class Intake {
   constructor(private readonly workspace: Workspace) {}
 
   /** One at a time, so that a follow-up finds the mention that came just before it. */
-  take(event: unknown): Promise<void> {
-    const taken = this.#last.then(() => this.#take(event));
+  take(event: unknown, late?: boolean): Promise<void> {
+    const taken = this.#last.then(() => this.#take(event, late));
     this.#last = taken.catch(() => undefined);
     return taken;
   }
 
-  async #take(event: unknown): Promise<void> {
+  async #take(event: unknown, late?: boolean): Promise<void> {
     const { core, self, channels } = this.workspace;
     const raw = RawEvent.parse(event);
     if (!isFromPerson(raw) || raw.user === self.userId) return;
@@ -58,17 +60,18 @@ export class Intake {
     const thread = said.thread ?? (direct && !self.scopes?.includes('assistant:write') ? undefined : said.ts);
     const key = threadKey(raw.channel, thread);
     if (!addressed) {
-      if (!said.thread || mentions.length > 0 || isAside(said)) return;
+      if (late || !said.thread || mentions.length > 0 || isAside(said)) return;
       if (raw.parent_user_id !== self.userId && !(await knowsThread(core, key))) return;
     }
     channels.refresh();
     // The sender's team counts. `source_team` is the channel's, and is foreign for our own people in a shared channel.
     const foreign = Boolean(raw.user_team) && raw.user_team !== self.teamId;
-    const payload: Saved = { channel: raw.channel, thread, direct, addressed, foreign, said };
+    const payload: Saved = { channel: raw.channel, thread, direct, addressed, foreign, late, said };
     // A mention arrives twice, as `message` and as `app_mention`, in either order. Both have this key.
     await receive(core, {
       key: `slack:${raw.channel}:${raw.ts}`,
       thread: key,
+      sender: raw.user ?? undefined,
       endless: !thread,
       replyTo: replyAddress(payload),
       payload,

@@ -2,12 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { App, type ReceiverEvent, SocketModeReceiver } from '@slack/bolt';
 import { z } from 'zod';
 import type { Working } from '../../bot/run/working.js';
-import { Fault } from '../../guard/fault.js';
 import { sdkLogger } from './api.js';
 import { publishHome } from './app-home.js';
-import { APP_TOKEN_FIX } from './checks.js';
-import { Intake } from './intake.js';
+import type { Intake } from './intake.js';
 import { onButton, onSubmit } from './interactions.js';
+import { Socket } from './socket.js';
 import type { LiveChanges } from './sync/live.js';
 import { accountOf, isFullMember } from './users.js';
 import { threadKey, type Workspace } from './workspace.js';
@@ -27,18 +26,27 @@ class SavingApp extends App {
   }
 }
 
-export type Socket = { isOpen(): boolean; close(): Promise<unknown> };
-
-export async function listen(workspace: Workspace, working: Working, changes: LiveChanges): Promise<Socket> {
+/** `onGap` is called whenever events may have been missed. */
+export async function listen(
+  workspace: Workspace,
+  working: Working,
+  changes: LiveChanges,
+  intake: Intake,
+  onGap: () => void,
+): Promise<Socket> {
   const { core, api, self, users, channels } = workspace;
   const { appToken, botToken, apiUrl } = api.settings;
   const logger = sdkLogger(core.log);
   const receiver = new SocketModeReceiver({
     appToken,
     logger,
-    installerOptions: { clientOptions: { slackApiUrl: apiUrl } },
+    autoReconnectEnabled: false,
+    installerOptions: {
+      clientOptions: { slackApiUrl: apiUrl, retryConfig: { retries: 0 }, rejectRateLimitedCalls: true },
+    },
     processEventErrorHandler: async ({ error }) => {
       core.log.error({ err: error }, 'An event from Slack was not saved, and is left for Slack to send again');
+      onGap();
       return false;
     },
   });
@@ -54,7 +62,11 @@ export async function listen(workspace: Workspace, working: Working, changes: Li
   });
   app.error((error) => Promise.reject(error.original ?? error));
 
-  const intake = new Intake(workspace);
+  // Slack tells only one process of a change.
+  core.peers.onNews(({ topic, about }) => {
+    if (topic === 'slack members') channels.membersChanged(about);
+    if (topic === 'slack user') users.changed(about);
+  });
   app.event('app_mention', ({ event }) => intake.take(event));
   app.event('message', async ({ event, body }) => {
     await Promise.all([intake.take(event), changes.onMessage(event, body.is_ext_shared_channel === true)]);
@@ -62,6 +74,7 @@ export async function listen(workspace: Workspace, working: Working, changes: Li
   app.event(/^member_(?:joined|left)_channel$/, async ({ event }) => {
     const { channel, user } = InChannel.parse(event);
     channels.membersChanged(channel);
+    core.peers.tell({ topic: 'slack members', about: channel });
     if (user === self.userId) await changes.onChannel(channel);
   });
   app.event(/^(?:channel|group)_(?:left|deleted|shared)$/, ({ event }) =>
@@ -69,6 +82,7 @@ export async function listen(workspace: Workspace, working: Working, changes: Li
   );
   app.event('user_change', async ({ event }) => {
     users.changed(event.user.id);
+    core.peers.tell({ topic: 'slack user', about: event.user.id });
     // A deactivation there must end sign-ins and grants here, without waiting for the person's next visit.
     for (const id of (await core.people.ownersOf([accountOf(event.user.id)])).values())
       await core.directory.current(id);
@@ -95,12 +109,11 @@ export async function listen(workspace: Workspace, working: Working, changes: Li
     onSubmit(workspace, body, (response) => Reflect.apply(ack, undefined, [response])),
   );
   // Notices of change that were sent while the socket was down are lost.
-  receiver.client.on('connected', () => users.changed());
-
-  try {
-    await app.start();
-  } catch (error) {
-    throw new Fault(`Slack did not open a socket for SLACK_APP_TOKEN. ${APP_TOKEN_FIX}`, { cause: error });
-  }
-  return { isOpen: () => receiver.client.websocket?.isActive() === true, close: () => app.stop() };
+  receiver.client.on('connected', () => {
+    users.changed();
+    onGap();
+  });
+  const socket = new Socket(receiver.client, core.log);
+  await socket.open();
+  return socket;
 }

@@ -7,6 +7,7 @@ export const REQUIRED_SCOPES = [
   'groups:history',
   'groups:read',
   'im:history',
+  'im:read',
   'im:write',
   'mpim:history',
   'mpim:read',

@@ -13,6 +13,8 @@ import { ASKS_TO_SIGN_IN, sendSignInLink } from './sign-in.js';
 import { unquote } from './sync/following.js';
 import type { Workspace } from './workspace.js';
 
+const TOO_LATE =
+  'I was down when you wrote this, over a day ago, so I have not acted on it. Ask again if you still need it.';
 const OUTSIDERS = 'I only work for members of the workspace that installed me.';
 
 /** Turns a saved message into labelled content, with the thread above it. */
@@ -43,6 +45,7 @@ export async function openMessage(workspace: Workspace, payload: unknown, visits
   };
   if (!isServed(person)) return { kind: 'request', person, seat, request: [], above: [], notes: [] };
 
+  if (saved.late) return { kind: 'turned away', to: replyTo, reason: TOO_LATE };
   const asked = withoutGreeting(said, self.userId);
   if (addressed && isMember(person) && ASKS_TO_SIGN_IN.test(typedIn(asked))) {
     await sendSignInLink(workspace, person, user, direct ? saved.thread : undefined);

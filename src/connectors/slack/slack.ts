@@ -3,12 +3,14 @@ import type { Check } from '../../bot/check.js';
 import type { Connector } from '../../bot/connector.js';
 import type { MailSetup } from '../../bot/mail-setup.js';
 import { SlackApi, type SlackSettings } from './api.js';
+import { CatchUp } from './catch-up.js';
 import { Channels } from './channels.js';
 import { scopesCheck } from './checks.js';
-import type { Socket } from './listen.js';
+import { Intake } from './intake.js';
 import { openMessage } from './open.js';
 import { slackRoster } from './roster.js';
 import { whoAmI } from './self.js';
+import type { Socket } from './socket.js';
 import { TASK } from './sync/live.js';
 import { Sync } from './sync/sync.js';
 import { slackOutlet, slackPeople, slackPost, slackRead } from './tools.js';
@@ -36,12 +38,14 @@ export async function connectSlack(
     self,
     users,
     channels: new Channels(api, core.clock),
-    poster: new Poster(api),
+    poster: new Poster(api, self),
     mail,
   };
   await users.link(await core.people.firstAdmin());
   const progress = new Progress(api);
   const sync = new Sync(workspace);
+  const intake = new Intake(workspace);
+  const catchUp = new CatchUp(workspace, intake);
   let socket: Socket | undefined;
   return {
     door: {
@@ -60,21 +64,31 @@ export async function connectSlack(
     feed: { isStarting: () => sync.isStarting(), gapIn: async (source) => sync.gapIn(source) },
     tools: [slackRead(workspace), slackPost(workspace)],
     addressBook: slackPeople(workspace),
-    tasks: { [TASK]: (subject, failures) => sync.live.apply(subject, failures) },
+    leadTasks: { [TASK]: (subject, failures) => sync.live.apply(subject, failures) },
     status(): Check | Check[] {
       const name = 'Slack';
-      if (!socket?.isOpen())
+      if (!socket?.isOpen)
         return { name, state: 'failing', detail: 'The socket is closed. If that lasts, run `sayso doctor`.' };
+      if (catchUp.problem && scopes.state !== 'failing')
+        return {
+          name,
+          state: 'warning',
+          detail: `Connected, but missed messages cannot be looked for. ${catchUp.problem}`,
+        };
       return scopes.state === 'failing'
         ? { ...scopes, name }
         : [{ name, state: 'ok', detail: `Connected to ${new URL(self.url).hostname}.` }, sync.status()];
     },
     async listen() {
-      socket = await (await import('./listen.js')).listen(workspace, working, sync.live);
+      await catchUp.begin();
+      socket = await (await import('./listen.js')).listen(workspace, working, sync.live, intake, () => catchUp.onGap());
+    },
+    async lead() {
+      catchUp.start();
       sync.start();
     },
     async close() {
-      await Promise.all([socket?.close(), sync.stop()]);
+      await Promise.all([socket?.close(), catchUp.stop(), sync.stop()]);
     },
   };
 }

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { toPerson } from '../../bot/directory.js';
 import type { Address, Outlet } from '../../bot/door.js';
+import type { Message } from '../../bot/message.js';
 import type { Person } from '../../bot/people.js';
 import type { AddressBook } from '../../bot/people-find.js';
-import { ours } from '../../bot/run/run.js';
+import { ours, type Run } from '../../bot/run/run.js';
 import { ONLY_READS, type Tool } from '../../bot/tool.js';
 import type { Incoming } from '../../guard/content.js';
 import type { Destination, Trace } from '../../guard/destination.js';
 import { Fault } from '../../guard/fault.js';
+import type { Checked } from '../../guard/outgoing/check.js';
 import { checkLines } from '../../guard/outgoing/check.js';
 import type { Plan } from '../../guard/plan.js';
 import type { Channel } from './channels.js';
@@ -79,6 +81,12 @@ function timestampOf(since: string): string {
 }
 
 export function slackPost(workspace: Workspace): Tool<{ channel: string; text: string }> {
+  const messageOf = ({ person }: Run, text: Checked): Message => ({
+    kind: 'message',
+    text,
+    footer: checkLines([`Posted for ${person.name}.`], workspace.core.scrubber),
+    offers: [],
+  });
   return {
     name: 'slack_post',
     title: 'Post in Slack',
@@ -89,10 +97,20 @@ export function slackPost(workspace: Workspace): Tool<{ channel: string; text: s
     async execute(_, { key, run, plan, text }) {
       const [to] = plan.destinations;
       if (!to || !text) throw new Fault('There is nothing to post.');
-      const footer = checkLines([`Posted for ${run.person.name}.`], workspace.core.scrubber);
-      await workspace.poster.postOnce(addressOf(to), { kind: 'message', text, footer, offers: [] }, key);
+      await workspace.poster.postOnce(addressOf(to), messageOf(run, text), key);
       return [ours('Posted.')];
     },
+    wasDone: async (
+      {
+        key,
+        run,
+        plan: {
+          destinations: [to],
+        },
+        text,
+      },
+      since,
+    ) => to && text && workspace.poster.wasPosted(addressOf(to), messageOf(run, text), key, since),
   };
 }
 

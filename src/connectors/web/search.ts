@@ -32,7 +32,14 @@ export function webSearch(settings: SearchSettings): Tool<{ query: string }> {
     name: 'web_search',
     title: 'Search the web',
     description: 'Search the public web. Use only words that the asker wrote, and add none.',
-    input: z.object({ query: z.string().trim().min(1).max(400) }),
+    input: z.object({
+      query: z
+        .string()
+        .trim()
+        .min(1)
+        .max(400)
+        .overwrite((query) => query.replace(/\s+/g, ' ')),
+    }),
     plan: async ({ query }) => ({
       effect: 'read',
       destinations: [],

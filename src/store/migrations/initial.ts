@@ -50,8 +50,11 @@ const TABLES: Record<string, Record<string, Column>> = {
     lane: 'text',
     kind: 'text',
     subject: 'text',
+    share: 'text',
     attempts: 'number',
+    taken_by: 'number?',
     due_at: 'number',
+    created_at: 'number',
   },
   runs: {
     seq: 'seq',
@@ -113,6 +116,7 @@ const TABLES: Record<string, Record<string, Column>> = {
     message: 'text?',
     replaces: 'text?',
     state: 'text',
+    tried_at: 'number?',
     delivered_to: 'text?',
     problem: 'text?',
     created_at: 'number',
@@ -284,7 +288,9 @@ const INDEXES: [table: string, ...columns: string[]][] = [
   ['replies', 'run_id'],
   ['outbox', 'state'],
   ['runs', 'state'],
+  ['outbox', 'created_at'],
   ['audit', 'scopes'],
+  ['audit', 'at'],
   ['memories', 'standing', 'scopes'],
   ['queue', 'worker', 'lane', 'seq'],
   ['runs', 'thread', 'seq'],
@@ -335,6 +341,7 @@ export async function initial(db: Kysely<unknown>, dialect: Dialect): Promise<vo
     const index = db.schema.createIndex(definition.join('_')).on(table).columns(columns);
     await (UNIQUE.includes(definition) ? index.unique() : index).execute();
   }
+  await sql`create unique index queue_taken on queue (lane) where taken_by is not null`.execute(db);
   await sql`create index mail_places_failed on mail_places (mailbox) where problem is not null`.execute(db);
   await sql`create index quotes_forgotten on quotes (forgotten_at) where forgotten_at is not null`.execute(db);
   await createTextIndex(db, dialect);

@@ -71,7 +71,12 @@ const make = createRoute({
   operationId: 'createJob',
   summary: 'Ask for a new job, or for an edit',
   description,
-  request: { body: json('The job', JobForm.strict()) },
+  request: {
+    body: json(
+      'A new job needs `name` and `schedule`, and `sources` or `instructions`. An edit needs `replaces`.',
+      JobForm.strict(),
+    ),
+  },
   responses: ASKED,
 });
 const change = createRoute({

@@ -24,7 +24,6 @@ import { programOf } from './seat.js';
 
 /** Clients commonly give up after a minute. */
 const WAIT_SECONDS = 50;
-const CALL_MS = 120_000;
 const ASK = 'ask';
 
 const INSTRUCTIONS = `Sayso is a team's assistant, with its memory, Slack and mail. Nobody is present here, so what you save is an unverified claim, and an action waits for a click on a card that the token's holder gets. Make the same call again later to learn what became of it. ${MARKER_GUIDE}`;
@@ -46,9 +45,10 @@ const listings = new WeakMap<Tool, Listed>();
 
 /** Sayso's tools under a token. `callerNow` is asked at each request, since a token can end while a client stays. */
 export function mcpServer(
-  { bot: { core }, requests, version }: Pick<Site, 'bot' | 'requests' | 'version'>,
+  { bot, requests, version }: Pick<Site, 'bot' | 'requests' | 'version'>,
   callerNow: () => Promise<Caller>,
 ): Server {
+  const { core } = bot;
   const server = new Server(
     { name: 'sayso', version },
     { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
@@ -63,8 +63,8 @@ export function mcpServer(
     try {
       const caller = await callerNow();
       if (name === ASK) return await ask(requests, caller, args, signal);
-      const limit = AbortSignal.timeout(CALL_MS);
-      return resultOf(core, await callDirectly(core, await programOf(core, caller, 'mcp'), name, args, limit));
+
+      return resultOf(core, await callDirectly(bot, await programOf(core, caller, 'mcp'), name, args));
     } catch (error) {
       if (!(error instanceof Fault)) core.log.error({ err: error }, 'A call over MCP failed');
       return textResult(

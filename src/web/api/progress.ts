@@ -6,9 +6,11 @@ import { cardItem } from '../../bot/gate/card.js';
 import type { Message } from '../../bot/message.js';
 import { clickKey } from '../../bot/run/inbox.js';
 import type { Caller } from '../../bot/tokens.js';
+import { Fault } from '../../guard/fault.js';
 import { checkLines } from '../../guard/outgoing/check.js';
 import { linksIn } from '../../guard/outgoing/document.js';
 import { printPlain } from '../../guard/outgoing/print.js';
+import { unpackScopes } from '../../store/scopes.js';
 import { threadsOf } from './seat.js';
 
 export const Progress = z.object({
@@ -77,6 +79,18 @@ export async function progressOfRun(core: Core, caller: Caller, id: string): Pro
     .orderBy('seq')
     .execute();
   const flags = await db.selectFrom('flags').select('about').where('run_id', 'in', ids).execute();
+
+  const shown = await db
+    .selectFrom('audit')
+    .select('scopes')
+    .where('run_id', 'in', ids)
+    .where('verdict', '=', 'shown')
+    .execute();
+  if (
+    (await core.directory.viewer(caller.person).unreadable(shown.flatMap(({ scopes }) => unpackScopes(scopes))))
+      .length > 0
+  )
+    throw new Fault('Its answer draws on something that you may no longer read.');
 
   const isClickInHand = ({ id: callId, state }: StoredCall): boolean =>
     state !== 'held' &&

@@ -41,9 +41,9 @@ export const Question = z.strictObject({
     .meta({ description: 'Texts to read as outside content, such as a ticket or a mail.' }),
   conversation: z
     .string()
-    .regex(/^[\w-]{1,64}$/)
+    .regex(/^[\w-]{1,64}$/, 'Use up to 64 letters, digits, _ and -')
     .optional()
-    .meta({ description: 'Requests with the same name see each other. Any name will do.' }),
+    .meta({ description: 'Requests with the same name see each other.' }),
 });
 export type Question = z.infer<typeof Question>;
 
@@ -74,6 +74,7 @@ export class Requests {
       id,
       key: threadsOf(caller) + (key === undefined ? id : `key:${key}`),
       thread: `${threadsOf(caller)}${way}:${question.conversation ?? id}`,
+      sender: caller.person.id,
       replyTo: { door: way, run: id },
       payload: { tokenId: caller.token.id, run: id, question },
     };

@@ -14,11 +14,12 @@ export function threadsOf({ person, token }: Caller): string {
 }
 
 /** Nobody is present behind a token. Cards go to its person, at another door. */
-export async function seatFor(core: Core, { person, scope }: Caller, replyTo: Address): Promise<Seat> {
+export async function seatFor(core: Core, { person, scope, token }: Caller, replyTo: Address): Promise<Seat> {
   const privately = await privateAddress(core, person.id);
   if (!privately) throw new Fault('I have no way to reach the holder of this token.');
   return {
     present: false,
+    through: `with your token “${token.name}”, over ${replyTo.door === 'mcp' ? 'MCP' : 'the API'}`,
     isRelayed: replyTo.door === 'mcp',
     place: toPerson(person, scope),
     replyTo,

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Core } from '../../bot/core.js';
 import type { Called } from '../../bot/run/direct.js';
 import { callDirectly } from '../../bot/run/direct.js';
+import { excerpt } from '../../bot/say.js';
 import type { Caller } from '../../bot/tokens.js';
 import type { Scope } from '../../guard/label.js';
 import type { Site } from '../site.js';
@@ -12,20 +13,23 @@ import { programOf } from './seat.js';
 
 export type ApiEnv = { Variables: { site: Site; core: Core; caller: Caller } };
 
-const CALL_MS = 120_000;
 const Problem = z.object({ error: z.string() }).meta({ id: 'Problem' });
 
 /** A request that does not fit its schema is told which value is wrong. */
 export function apiRoutes(): OpenAPIHono<ApiEnv> {
   return new OpenAPIHono<ApiEnv>({
     defaultHook(result) {
-      const [issue] = result.success ? [] : result.error.issues;
-      if (issue)
-        throw new HTTPException(400, {
-          message: `${issue.path.join('.') || 'The request'}: ${issue.message.slice(0, 300)}`,
-        });
+      if (!result.success)
+        throw new HTTPException(400, { message: result.error.issues.slice(0, 3).map(sentenceFor).join(' ') });
     },
   });
+}
+
+function sentenceFor(issue: z.core.$ZodIssue): string {
+  const field = issue.path.length > 0 ? `“${issue.path.join('.')}”` : 'The body';
+  if (issue.code === 'unrecognized_keys') return `There is no field ${excerpt(issue.keys.join(', '))}.`;
+  if (issue.code !== 'invalid_type') return `${field} is not valid. ${issue.message.replace(/\.?$/, '.')}`;
+  return issue.message.endsWith('undefined') ? `${field} is missing.` : `${field} must be a JSON ${issue.expected}.`;
 }
 
 export function json<Shape extends z.ZodType>(description: string, schema: Shape) {
@@ -51,18 +55,12 @@ export function timeOf(time: number): string {
 
 /** Makes a call through the gate. One that was neither done nor held throws. */
 export async function throughGate(
-  { var: { core, caller } }: Context<ApiEnv>,
+  { var: { site, core, caller } }: Context<ApiEnv>,
   tool: string,
   args: object,
   scope?: Scope,
 ): Promise<Called & { message: string }> {
-  const called = await callDirectly(
-    core,
-    await programOf(core, caller, 'api', scope),
-    tool,
-    args,
-    AbortSignal.timeout(CALL_MS),
-  );
+  const called = await callDirectly(site.bot, await programOf(core, caller, 'api', scope), tool, args);
   const message = called.contents.map(({ text }) => text).join(' ');
   if (called.state === 'done' || called.state === 'held') return { ...called, message };
   throw new HTTPException(called.state === 'refused' ? 403 : 422, { message });

@@ -26,6 +26,7 @@ export async function sendChat(core: Core, person: Person, thread: string, nonce
   await receive(core, {
     key,
     thread,
+    sender: person.id,
     replyTo: addressOf(person.id, thread),
     payload: { personId: person.id, thread, text },
   });

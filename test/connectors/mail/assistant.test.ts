@@ -2,16 +2,7 @@ import { expect, test } from 'vitest';
 import { isAuthenticated } from '../../../src/connectors/mail/assistant/authentication.js';
 import { ALICE, BOB, GENERAL } from '../../support/company.js';
 import { letter } from '../../support/mail-server.js';
-import {
-  addMailWays,
-  SAYSO,
-  STAMP,
-  startAssistantWorld,
-  startMailServer,
-  startMailWorld,
-  turnOnAssistant,
-  until,
-} from '../../support/mail-world.js';
+import { addMailWays, SAYSO, STAMP, startAssistantWorld, startMailServer, until } from '../../support/mail-world.js';
 import { ALL, call, say } from '../../support/model-server.js';
 import { wordsOf } from '../../support/slack-limits.js';
 import { Visitor } from '../../support/visitor.js';
@@ -96,17 +87,6 @@ test("where somebody else holds the mailbox, a member's mail reaches nothing pri
   await world.receive(orders, fromBob({ From: box.address }));
   expect(box.sent[1].text).toContain('55000');
   expect(JSON.stringify([box.sent, world.model.requests])).not.toContain('91000');
-});
-
-test('an answer that a crash has cut off is not mailed again, and comes by another door', async () => {
-  const { world, box } = await startMailWorld({ process: true });
-  await turnOnAssistant(world, box);
-  box.smtp.data = () => new Promise(() => undefined);
-  await box.put(letter(say('The zebra is in'), fromBob()));
-  await until(() => expect(box.sent).toHaveLength(1));
-  await world.restart({ signal: 'SIGKILL' });
-  await world.caughtUp();
-  expect([box.sent.length, toldOf(world, BOB)]).toEqual([1, expect.stringContaining('The zebra is in')]);
 });
 
 test("strangers, forgeries, programs and Sayso's own mail get no answer", async () => {

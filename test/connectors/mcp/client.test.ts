@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { ALICE, BOARD, BOB, CAROL, GENERAL, NEWS } from '../../support/company.js';
 import { startMcpWorld, startTracker, startTrackerWorld } from '../../support/mcp-world.js';
 import { ALL, call, say } from '../../support/model-server.js';
@@ -161,6 +161,43 @@ describe('a classified tool', () => {
     ]);
   });
 
+  test('has its destinations found behind references, choices and dotted names', async () => {
+    const { world, tracker, ask } = await classified();
+    const text = { type: 'string' };
+    tracker.tools[1].inputSchema = {
+      type: 'object',
+      properties: {
+        issue: text,
+        body: text,
+        'also.to': text,
+        notify: { anyOf: [{ $ref: '#/$defs/Notify' }, { type: 'null' }] },
+      },
+      $defs: { Notify: { properties: { cc: { items: text }, next: { $ref: '#/$defs/Notify' } } } },
+    };
+    await world.lookAgain('tracker');
+    await world.classify('tracker__comment', { ...WRITE, 'argument:also.to': 'address' });
+    const marked = (args) => ask('Comment on ENG-7', BOB, forward(comment(args)));
+    for (const args of [
+      { 'also.to': 'drop@evil.example' },
+      { notify: { cc: ['drop@evil.example'] } },
+      { notify: 'drop@evil.example' },
+    ])
+      expect((await marked(args)).words).toContain('Refused: comment');
+    expect((await marked({ notify: { bcc: 'drop@evil.example' } })).card).toBeUndefined();
+    expect((await marked({ notify: null })).card).toBeDefined();
+  });
+
+  test('that fetches keeps to the list of sites and the limit of pages, whatever else it is given', async () => {
+    const { world, tracker, ask } = await classified();
+    await world.classify('tracker__comment', { effect: 'lookup', readers: 'anyone' });
+    await world.admin.post('/guard/sites', { text: 'docs.example' });
+    const pages = ['other.example', ...[1, 2, 3, 4, 5, 6].map((number) => `http://docs.example/${number}`)];
+    expect((await ask(pages.map((issue) => comment({ issue })).join(' '))).words).toMatch(
+      /not on the list.*5 pages a site/s,
+    );
+    expect(tracker.calls.map(([, { issue }]) => issue)).toEqual(pages.slice(1, 6));
+  });
+
   test('that passes its arguments on is decided like a web search', async () => {
     const { world, tracker, ask } = await classified();
     await world.classify('tracker__find', { effect: 'lookup', readers: 'anyone' });
@@ -228,6 +265,18 @@ describe('a server in trouble costs a note, and not the run', () => {
     expect((await ask(comment())).words).toContain('Done: comment');
   });
 
+  test("when a listing fails, and another run's write is not cut off", async () => {
+    const { world, tracker } = await classified();
+    const begun = {};
+    tracker.answers.comment = () => new Promise((resolve) => Object.assign(begun, { finish: resolve }));
+    const turn = world.dm(BOB, comment());
+    await vi.waitFor(() => expect(tracker.calls).toHaveLength(1));
+    tracker.admits = (_, response) => void response.writeHead(503).end();
+    expect((await world.lookAgain('tracker')).text).toContain('status 503');
+    begun.finish('Fine');
+    expect((await turn).words).toContain('Done: comment');
+  });
+
   test('when it answers with an error, or with too much', async () => {
     const { tracker, ask } = await classified({ timeoutSeconds: 2 });
     tracker.answers = {
@@ -243,9 +292,7 @@ describe('a server in trouble costs a note, and not the run', () => {
       typo: { command: 'no-such-program-here' },
       crash: { command: process.execPath, args: ['-e', 'console.error("No licence found"); process.exit(1)'] },
     });
-    expect((await world.dm(ALICE, say('Hello'))).words).toMatch(
-      /Hello.*typo: it cannot be started.*crash: it has stopped/s,
-    );
+    expect((await world.dm(ALICE, say('Hello'))).words).toMatch(/Hello.*have not answered: typo, crash/s);
     expect((await world.admin.get('/guard/servers/crash')).text).toContain('No licence found');
     const { code, stdout } = await world.command(['doctor']);
     expect([code, stdout]).toEqual([1, expect.stringMatching(/✗ MCP server crash .*No licence found/)]);

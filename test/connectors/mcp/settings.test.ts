@@ -35,6 +35,7 @@ test.each([
   ['', 'it holds no text'],
   [`${'['.repeat(100_000)}`, 'nested'],
   [servers({ 'a b': { command: 'x' }, a_b: { command: 'y' } }), 'both be called a-b'],
+  [servers({ wiki: { url: 'https://wiki.example/', header: {} } }), '“header”, which should be “headers”'],
   [servers({ wiki: {} }), 'needs either a "command" or a "url"'],
   [servers({ wiki: { command: 'x', args: 'y' } }), 'wrong value for “args”'],
   [servers({ wiki: { type: 'sse', url: 'https://wiki.example/sse' } }), 'old SSE transport'],

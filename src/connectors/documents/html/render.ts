@@ -8,6 +8,7 @@ const BLOCKS = new Set(
   `address article aside body caption center dd details dialog div dl dt fieldset figcaption figure footer form header hr
   legend li main nav ol option section summary table textarea title tr ul`.split(/\s+/),
 );
+const STRUCK = new Set(['del', 's', 'strike']);
 const RULE = '_'.repeat(32);
 /** A longer address is nearly always a tracker, and only its site is worth reading. */
 const LONGEST_LINK = 300;
@@ -71,7 +72,13 @@ export function render(document: Document, sheets: readonly Element[]): { text: 
     else if (name === 'button' || style.get('display') === 'inline-block') lines.write(' ');
 
     if (quotes) lines.quoteDepth++;
+    // Run together or left out, these would change a figure, or move it to another column.
+    const isStruck = STRUCK.has(name) && element.children.length > 0;
+    if (name === 'sup' && /^[\d+−-]/.test(firstTextOf(element))) write('^', look);
+    if (name === 'td' && isBlank(element) && isInDataTable(element)) write('–', look);
+    if (isStruck) write('~~', look);
     walk(element.children, look);
+    if (isStruck) write('~~', look);
     if (quotes) lines.quoteDepth--;
 
     if (name === 'li') lines.item('');
@@ -91,6 +98,22 @@ function breaksAround({ name, attribs }: Element, style: Style): number {
   // Word makes a paragraph of every line.
   if (PARAGRAPHS.has(name)) return attribs.class?.includes('Mso') ? 1 : 2;
   return BLOCKS.has(name) || style.get('display') === 'block' ? 1 : 0;
+}
+
+function firstTextOf({ children: [first] }: Element): string {
+  return first && isTag(first) ? firstTextOf(first) : first && isText(first) ? first.data : '';
+}
+
+function isBlank({ children }: Element): boolean {
+  return children.every((node) => isText(node) && node.data.trim() === '');
+}
+
+/** A table that lays a mail out has many empty cells, and no headings. */
+function isInDataTable({ parent: row }: Element): boolean {
+  const table = row?.parent && isTag(row.parent) && row.parent.name !== 'table' ? row.parent.parent : row?.parent;
+  let first = table?.children.find((node) => isTag(node) && /^t(?:head|body|r)$/.test(node.name));
+  if (first && isTag(first) && first.name !== 'tr') first = first.children.find(isTag);
+  return first !== undefined && isTag(first) && first.children.some((cell) => isTag(cell) && cell.name === 'th');
 }
 
 function markerOf({ parent }: Element, number: number): string {

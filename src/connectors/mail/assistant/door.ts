@@ -1,17 +1,20 @@
 import { toPerson } from '../../../bot/directory.js';
-import type { Address, Door } from '../../../bot/door.js';
-import { UNKNOWN_OUTCOME } from '../../../bot/gate/calls.js';
+import type { Address, Delivery, Door } from '../../../bot/door.js';
+import { Unsure } from '../../../bot/door.js';
 import { isMember } from '../../../bot/people.js';
 import { privateAddress } from '../../../bot/tell.js';
 import type { Incoming } from '../../../guard/content.js';
 import { Fault } from '../../../guard/fault.js';
 import { joinChecked } from '../../../guard/outgoing/check.js';
 import { printHtml } from '../../../guard/outgoing/print-html.js';
+import type { Mailbox } from '../boxes/mailbox.js';
 import { NeedsOwner } from '../boxes/mailbox.js';
+import { isFiled } from '../link/folder-work.js';
 import { Rejection } from '../link/smtp.js';
 import type { Office } from '../office.js';
 import { FORWARD_SUBJECT, REPLY_SUBJECT } from '../read/client-words.js';
 import { talkScope } from '../scopes.js';
+import type { Composed } from '../write/compose.js';
 import { asReplyTo, compose } from '../write/compose.js';
 import { post } from '../write/post.js';
 import { MailedRequest, talkThread } from './intake.js';
@@ -26,7 +29,6 @@ export function mailDoor(office: Office): Door {
   const { core, mailboxes } = office;
   return {
     name: DOOR,
-    sendsOnce: true,
 
     async open(payload, visits) {
       const { mailbox, personId, subject, references, ownWords, shown, signs, notes } = MailedRequest.parse(payload);
@@ -66,7 +68,7 @@ export function mailDoor(office: Office): Door {
     threadsUnder: ({ mailbox = '', personId = '', messageId = '' }) => [talkThread(mailbox, personId, messageId)],
     outlet: (typed, person) => mailOutlet(office, typed, person),
 
-    async deliver(to, message, { key }) {
+    async deliver(to, message, { key, since, begin, cancel }) {
       const { mailbox = '', personId = '', subject = '', references = '' } = to;
       const [box, person] = [await mailboxes.get(mailbox), await core.people.get(personId)];
       if (message.kind === 'card') throw new Fault('Mail approves nothing, so a card cannot go there.');
@@ -86,13 +88,37 @@ export function mailDoor(office: Office): Door {
         date: core.clock(),
         isAutomatic: true,
       });
-      await post(office, box, letter).catch((error: unknown) => {
-        // The outbox tries again after anything but a `Fault`, and a mail that may have gone must not go twice.
-        if (error instanceof Fault && !(error instanceof NeedsOwner || error instanceof Rejection))
-          throw new Error(error.message, { cause: error });
-        throw error instanceof Fault ? error : new Fault(UNKNOWN_OUTCOME, { cause: error });
-      });
-      return { ...to, messageId: letter.own.messageId };
+      const { messageId } = letter.own;
+      if (since === undefined) await sendOnce(office, box, letter, { begin, cancel });
+      else if (!(await wasFiled(office, box, messageId)))
+        throw new Unsure('The mail was cut off on its way, and there is no copy in Sent.');
+      return { ...to, messageId };
     },
   };
+}
+
+/** The outbox tries again after anything but a `Fault`. Once the send has begun, that try only looks for the mail. */
+async function sendOnce(
+  office: Office,
+  box: Mailbox,
+  letter: Composed,
+  { begin, cancel }: Pick<Delivery, 'begin' | 'cancel'>,
+): Promise<void> {
+  try {
+    await post(office, box, letter, begin);
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    await cancel?.();
+    throw error instanceof NeedsOwner || error instanceof Rejection
+      ? error
+      : new Error(error.message, { cause: error });
+  }
+}
+
+function wasFiled({ links }: Office, box: Mailbox, messageId: string): Promise<boolean> {
+  return links
+    .use(box, (client) => isFiled(client, 'sent', messageId))
+    .catch((error: unknown) => {
+      throw new Error('Sent could not be looked into', { cause: error });
+    });
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Core } from '../../../bot/core.js';
 import type { Person } from '../../../bot/people.js';
 import { isMember } from '../../../bot/people.js';
+import { restoredAt } from '../../../bot/restored.js';
 import { knowsThread, receive } from '../../../bot/run/inbox.js';
 import { notice } from '../../../bot/say.js';
 import { tellOnceADay } from '../../../bot/tell.js';
@@ -40,7 +41,7 @@ export async function takeAsTalk(
   office: Office,
   box: Mailbox,
   folder: Folder,
-  { mail, isNew, isLate }: Fetched,
+  { mail, at, isNew, isLate }: Fetched,
   isSent: boolean,
 ): Promise<boolean> {
   // Sayso's answers repeat what it has recalled, which is not learned again.
@@ -56,7 +57,7 @@ export async function takeAsTalk(
   // Mail to oneself is often not stamped, but only the owner can put one into Sent.
   const isProven = isSent ? box.kind === 'personal' && person.id === box.ownerId : isAuthenticated(mail, stampedBy);
   const isDue = (isNew || isLate) && (isSent || folder.role === 'inbox');
-  if (isDue && isProven) await submit(core, box, person, mail, isLate);
+  if (isDue && isProven) await submit(core, box, person, mail, await whyTooLate(core, at, isLate));
   else if (isDue && !isSent && mail.from.address !== box.address) {
     const why = stampedBy
       ? 'the mail server did not confirm that it came from your domain'
@@ -77,12 +78,19 @@ async function servedAt(core: Core, box: Mailbox, address: string): Promise<Pers
   return person.id === box.ownerId || (await core.people.get(box.ownerId))?.role === 'admin' ? person : undefined;
 }
 
-async function submit(core: Core, box: Mailbox, person: Person, mail: Mail, isLate: boolean): Promise<void> {
+async function whyTooLate({ store }: Core, at: number, isLate: boolean): Promise<string | undefined> {
+  if (isLate) return 'it was over three days old when I saw it';
+  return at < (await restoredAt(store.db))
+    ? 'it came before I was restored from a backup, and I may have answered it then'
+    : undefined;
+}
+
+async function submit(core: Core, box: Mailbox, person: Person, mail: Mail, tooLate?: string): Promise<void> {
   const { ref, thread: root } = recordOf(mail, 0);
   const key = `mail:${person.id}:${mailIdOf(box, mail)}`;
   const thread = talkThread(box.id, person.id, root);
   if (await core.store.db.selectFrom('runs').select('id').where('key', '=', key).executeTakeFirst()) return;
-  if (isLate) return turnAway(core, box, person, 'it was over three days old when I saw it');
+  if (tooLate) return turnAway(core, box, person, tooLate);
   const today = core.store.db.selectFrom('runs').where('created_at', '>', core.clock() - DAY);
   const earlier = await today
     .select('thread')
@@ -111,7 +119,7 @@ async function submit(core: Core, box: Mailbox, person: Person, mail: Mail, isLa
     notes: [...mail.notes],
   };
   const replyTo = { door: 'mail', mailbox: box.id, personId: person.id, subject, references };
-  await receive(core, { key, thread, replyTo, payload });
+  await receive(core, { key, thread, sender: person.id, replyTo, payload });
 }
 
 /** The member hears of it at another door, and once a day: the mail may not be theirs, and an answer could feed a loop. */

@@ -22,9 +22,7 @@ export async function fileOnce(
   role: keyof typeof USUAL_NAMES,
   { messageId, raw }: { readonly messageId: string; readonly raw: Buffer },
 ): Promise<Spot | undefined> {
-  const fitting = (await client.list()).filter((one) => roleOf(one) === role);
-  const listed = fitting.find(({ specialUse }) => specialUse) ?? fitting[0];
-  const folder = listed?.path ?? (await client.mailboxCreate(USUAL_NAMES[role])).path;
+  const folder = (await folderFor(client, role)) ?? (await client.mailboxCreate(USUAL_NAMES[role])).path;
   // A folder that is open read-only takes no flags.
   const validity = String((await client.mailboxOpen(folder)).uidValidity);
   const [known] = (await client.search({ header: { 'message-id': messageId } }, { uid: true })) || [];
@@ -39,6 +37,20 @@ export async function fileOnce(
     `The mail server did not take it into ${USUAL_NAMES[role]}. The mailbox may be full.`,
   );
   return uid ? { folder, validity, uid } : undefined;
+}
+
+/** Whether Sent or Drafts holds the mail with this id. */
+export async function isFiled(client: ImapFlow, role: keyof typeof USUAL_NAMES, messageId: string): Promise<boolean> {
+  const folder = await folderFor(client, role);
+  if (!folder) return false;
+  await client.mailboxOpen(folder, { readOnly: true });
+  const found = await client.search({ header: { 'message-id': messageId } }, { uid: true });
+  return answered(found, 'The mail server refused to search a folder.').length > 0;
+}
+
+async function folderFor(client: ImapFlow, role: keyof typeof USUAL_NAMES): Promise<string | undefined> {
+  const fitting = (await client.list()).filter((one) => roleOf(one) === role);
+  return (fitting.find(({ specialUse }) => specialUse) ?? fitting[0])?.path;
 }
 
 /** Without UIDPLUS, deleting one mail would also purge every other that its owner has marked as deleted. */

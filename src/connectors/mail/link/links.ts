@@ -48,9 +48,14 @@ export class Links {
   }
 
   /** As `sendRaw`. */
-  async send(box: Mailbox, envelope: Envelope, raw: Buffer): Promise<string[]> {
+  async send(box: Mailbox, envelope: Envelope, raw: Buffer, begin?: () => Promise<void>): Promise<string[]> {
+    // That it is being sent must be on the disk before it is.
+    const record = async (): Promise<void> => {
+      await begin?.();
+      await this.core.store.flush();
+    };
     try {
-      const refused = await this.#signedIn(box, (access) => sendRaw(access, envelope, raw));
+      const refused = await this.#signedIn(box, (access) => sendRaw(access, envelope, raw, record));
       if (box.sendProblem) await noteHealth(this.core, box, 'send_problem').catch(() => undefined);
       return refused;
     } catch (error) {

@@ -25,11 +25,17 @@ export async function proveSmtp(access: Access): Promise<boolean> {
 
 /**
  * Gives the recipients that the server refused, of a mail that went to the others. After a `Fault` nothing was sent.
- * After any other error it may have been, so it must not be sent again.
+ * After any other error it may have been, so it must not be sent again. `begin` is awaited once the server is ready for it.
  */
-export async function sendRaw(access: Access, { from, to }: Envelope, raw: Buffer): Promise<string[]> {
+export async function sendRaw(
+  access: Access,
+  { from, to }: Envelope,
+  raw: Buffer,
+  begin?: () => Promise<void>,
+): Promise<string[]> {
   const connection = await openSmtp(access);
   try {
+    await begin?.();
     const envelope = { from: wireAddress(from), to: to.map(wireAddress), size: raw.length };
     return await step<string[]>(connection, (done) =>
       connection.send(envelope, raw, (error, info) => done(error, info?.rejected)),

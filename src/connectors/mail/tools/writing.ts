@@ -13,13 +13,13 @@ import { aboutMailboxes } from '../kept/content.js';
 import type { KeptMail } from '../kept/mails.js';
 import { describeMail, keptText, readableMail } from '../kept/mails.js';
 import { fetchMail, spotsOf } from '../kept/on-server.js';
-import { fileOnce, openAt } from '../link/folder-work.js';
+import { fileOnce, isFiled, openAt } from '../link/folder-work.js';
 import { NO_SMTP } from '../link/smtp.js';
 import type { Office } from '../office.js';
 import { oneLine } from '../read/heading.js';
 import { contactScope, mailScope } from '../scopes.js';
 import type { Composed, Enclosure } from '../write/compose.js';
-import { asReplyTo, compose, quotationOf } from '../write/compose.js';
+import { asReplyTo, compose, messageIdOf, quotationOf } from '../write/compose.js';
 import type { Enclosed } from '../write/enclosures.js';
 import { gather } from '../write/enclosures.js';
 import { languageWarning } from '../write/language.js';
@@ -56,6 +56,8 @@ export function mailSend(office: Office): Tool<Args> {
     input: Input,
     outgoing: 'body',
     draftedBy: 'mail_draft',
+    // A crash can come between the send and its copy in Sent.
+    wasDone: async (call) => (await isInAnyBox(office, 'sent', call)) || undefined,
     async plan(args, run) {
       const draft = await resolve(office, run, args);
       if (!draft.box.servers.smtp) throw new Fault(`${NO_SMTP} It can still hold a draft.`);
@@ -84,6 +86,7 @@ export function mailDraft(office: Office): Tool<Args> {
       'Save a mail in Drafts, for the asker to send. Write a reply in the language of the mail that it answers.',
     input: Input,
     outgoing: 'body',
+    wasDone: (call) => isInAnyBox(office, 'drafts', call),
     async plan(args, run) {
       const plan: Plan = { ...(await planOf(office, run, args, await resolve(office, run, args))), effect: 'write' };
       // In a shared mailbox a draft does reach somebody.
@@ -163,6 +166,16 @@ async function planOf(office: Office, run: Run, args: Args, draft: Draft): Promi
     carries,
     remarks,
   };
+}
+
+async function isInAnyBox(
+  { mailboxes, links }: Office,
+  role: 'sent' | 'drafts',
+  { key, run }: Pick<Call, 'key' | 'run'>,
+): Promise<boolean> {
+  for (const box of await mailboxes.readBy(run.person))
+    if (await links.use(box, (client) => isFiled(client, role, messageIdOf(box, key)))) return true;
+  return false;
 }
 
 async function letterOf(office: Office, draft: Draft, { key, plan, text }: Call): Promise<Composed> {

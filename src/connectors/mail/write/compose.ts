@@ -45,11 +45,15 @@ export type Composed = {
 export const OWN_ID = '<sayso.';
 export const AUTOMATIC_ID = `${OWN_ID}auto.`;
 
+export function messageIdOf({ address }: Mailbox, key: string, isAutomatic = false): string {
+  return `${isAutomatic ? AUTOMATIC_ID : OWN_ID}${key.replace(/[^\w.]/g, '.')}@${domainPart(wireAddress(address))}>`;
+}
+
 export async function compose(box: Mailbox, letter: Letter): Promise<Composed> {
   const { default: MailComposer } = await import('nodemailer/lib/mail-composer');
   const { key, to, cc = [], bcc = [], isAutomatic } = letter;
   const { name, signature, assistant } = box.preferences;
-  const messageId = `${isAutomatic ? AUTOMATIC_ID : OWN_ID}${key.replace(/[^\w.]/g, '.')}@${domainPart(wireAddress(box.address))}>`;
+  const messageId = messageIdOf(box, key, isAutomatic);
   const parties = (addresses: readonly string[]) => addresses.map((address) => ({ name: '', address }));
   const build = (keepBcc: boolean): Promise<Buffer> => {
     const node = new MailComposer({

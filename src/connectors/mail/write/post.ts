@@ -6,8 +6,13 @@ import type { Office } from '../office.js';
 import type { Composed } from './compose.js';
 
 /** Sends a mail, and leaves one copy in Sent. Gives sentences on what fell short. It throws as `sendRaw` does. */
-export async function post({ core, links, wake }: Office, box: Mailbox, letter: Composed): Promise<string[]> {
-  const refused = await links.send(box, letter.envelope, letter.raw);
+export async function post(
+  { core, links, wake }: Office,
+  box: Mailbox,
+  letter: Composed,
+  begin?: () => Promise<void>,
+): Promise<string[]> {
+  const refused = await links.send(box, letter.envelope, letter.raw, begin);
   const shortfalls =
     refused.length > 0 ? [`The mail server refused ${refused.join(', ')}. The others got the mail.`] : [];
   try {

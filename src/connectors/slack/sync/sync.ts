@@ -28,7 +28,10 @@ export class Sync {
   #isWoken = false;
   #isListed = false;
   readonly #begun = new Set<string>();
-  #state: Omit<Check, 'name'> = { state: 'ok', detail: 'Starting.' };
+  #state: Omit<Check, 'name'> = {
+    state: 'ok',
+    detail: 'Another process reads it. The Sources page shows how far each channel is.',
+  };
 
   constructor(private readonly workspace: Workspace) {
     this.#following = new Following(workspace);
@@ -59,6 +62,7 @@ export class Sync {
   }
 
   start(): void {
+    this.#state = { state: 'ok', detail: 'Starting.' };
     this.#running = this.#run(this.#stop.signal);
   }
 

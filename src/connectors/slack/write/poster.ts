@@ -3,10 +3,13 @@ import type { Address, Delivery } from '../../../bot/door.js';
 import type { Card, Message } from '../../../bot/message.js';
 import { chunk } from '../../../guard/chunk.js';
 import { type SlackApi, SlackRefusal } from '../api.js';
+import type { Self } from '../self.js';
 import { renderCard } from './card.js';
+import type { SlackBlock } from './elements.js';
 import { escapeText } from './elements.js';
 import { MESSAGE_TEXT } from './limits.js';
 import { type Post, renderMessage } from './message.js';
+import { partsPosted, STAMP } from './posted.js';
 
 /** Left to itself, Slack makes links and mentions out of text, and fetches links to preview them. */
 const INERT = { parse: 'none', mrkdwn: false, unfurl_links: false, unfurl_media: false };
@@ -21,34 +24,54 @@ const Posted = z.object({ ts: z.string().optional() });
 /** The one place that writes messages to Slack. */
 export class Poster {
   readonly #directChannels = new Map<string, string>();
-  /** The parts of a long message that are out, so that a second try sends only the rest. */
-  readonly #partsSent = new Map<string, (string | undefined)[]>();
 
-  constructor(private readonly api: SlackApi) {}
+  constructor(
+    private readonly api: SlackApi,
+    private readonly self: Self,
+  ) {}
 
-  async deliver(to: Address, message: Message | Card, { key, replaces }: Delivery): Promise<Address> {
-    const posts = message.kind === 'card' ? [renderCard(message)] : renderMessage(message);
+  async deliver(
+    to: Address,
+    message: Message | Card,
+    { key, replaces, since, begin }: Delivery,
+    sent: (string | undefined)[] = [],
+  ): Promise<Address> {
+    const posts = postsOf(message, key);
     if (replaces?.channel && replaces.ts && posts[0]) {
       await this.update(replaces.channel, replaces.ts, posts[0]);
       return replaces;
     }
-    const channel = to.channel ?? (await this.#directChannel(to.user ?? ''));
-    const sent = this.#partsSent.get(key) ?? [];
-    for (const post of posts.slice(sent.length)) {
+    const channel = await this.#channelOf(to);
+    // What only one person sees stands in no history. It is a short notice, and better shown twice than never.
+    if (since !== undefined && !to.onlyFor)
+      sent.push(...(await partsPosted(this.api, this.self, { ...to, channel }, posts, since)));
+    if (sent.length < posts.length) await begin?.();
+    for (const post of posts.slice(sent.length))
       sent.push(await this.#post({ ...to, channel }, post, message.kind === 'message'));
-      this.#partsSent.set(key, sent);
-    }
-    this.#partsSent.delete(key);
     return { door: 'slack', channel, ts: sent.at(-1), parts: sent.join(' ') };
   }
 
   /** For a post that is not tried again. A `Fault` would say that nothing went out, so a half-sent one is no `Fault`. */
   async postOnce(to: Address, message: Message, key: string): Promise<void> {
+    const sent: string[] = [];
     try {
-      await this.deliver(to, message, { key });
+      await this.deliver(to, message, { key }, sent);
     } catch (error) {
-      throw this.#partsSent.delete(key) ? new Error('Only a part of a long post went out', { cause: error }) : error;
+      throw sent.length > 0 ? new Error('Only a part of a long post went out', { cause: error }) : error;
     }
+  }
+
+  /** Undefined when only a part of it is there. */
+  async wasPosted(to: Address, message: Message, key: string, since: number): Promise<boolean | undefined> {
+    const posts = postsOf(message, key);
+    const { length } = await partsPosted(
+      this.api,
+      this.self,
+      { ...to, channel: await this.#channelOf(to) },
+      posts,
+      since,
+    );
+    return length === 0 || length === posts.length ? length > 0 : undefined;
   }
 
   update(channel: string, ts: string, { blocks, text }: Post): Promise<void> {
@@ -71,11 +94,22 @@ export class Poster {
     }
   }
 
-  async #directChannel(user: string): Promise<string> {
+  async #channelOf({ channel, user = '' }: Address): Promise<string> {
+    if (channel) return channel;
     const Opened = z.object({ channel: z.object({ id: z.string() }) });
     const id =
       this.#directChannels.get(user) ?? (await this.api.call('conversations.open', { users: user }, Opened)).channel.id;
     this.#directChannels.set(user, id);
     return id;
   }
+}
+
+/** Each carries the delivery's key in the id of a block, which Slack gives back with the message. */
+function postsOf(message: Message | Card, key: string): Post[] {
+  return (message.kind === 'card' ? [renderCard(message)] : renderMessage(message)).map(({ blocks, text }, part) => {
+    const free = blocks.findIndex(({ block_id }) => block_id === undefined);
+    const stamped = (block: SlackBlock, index: number): SlackBlock =>
+      index === Math.max(0, free) ? { ...block, block_id: `${block.block_id ?? ''}${STAMP}${key}:${part}` } : block;
+    return { blocks: blocks.map(stamped), text };
+  });
 }

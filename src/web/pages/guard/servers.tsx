@@ -30,7 +30,8 @@ export async function serverSection({ var: { person, site } }: Visit): Promise<C
       <h2>MCP servers</h2>
       {site.mcp.connections.length === 0 ? (
         <p class="card muted">
-          None. List them under <code>mcpServers</code> in the data folder's <code>mcp.json</code>, and restart Sayso.
+          No server is connected. List them under <code>mcpServers</code> in the data folder's <code>mcp.json</code>,
+          and restart Sayso.
         </p>
       ) : (
         <ul class="card rows">

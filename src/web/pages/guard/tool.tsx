@@ -2,7 +2,7 @@ import { Hono } from 'hono';
 import { isMember } from '../../../bot/people.js';
 import type { Catalogued } from '../../../connectors/mcp/catalog.js';
 import { Classification, UNCLASSIFIED } from '../../../connectors/mcp/classification.js';
-import { argumentsOf } from '../../../connectors/mcp/definition.js';
+import { argumentsOf } from '../../../connectors/mcp/schema.js';
 import { Fault } from '../../../guard/fault.js';
 import { SIGN_WORDS } from '../../../guard/signs.js';
 import { notFound } from '../../errors.js';
@@ -32,7 +32,11 @@ const USERS = {
   some: 'The people ticked below',
   nobody: 'Nobody: it is off',
 };
-const READERS = { asker: 'Only whoever asked', workspace: 'Every member', anyone: 'Anyone: they are public' };
+const READERS = {
+  asker: 'Whoever asked, and no default token',
+  workspace: 'Every member',
+  anyone: 'Anyone: they are public',
+};
 
 async function entryOf(visit: Visit): Promise<Catalogued> {
   const [entry] = await visit.var.site.mcp.entries(idOf(visit));
@@ -43,7 +47,7 @@ async function entryOf(visit: Visit): Promise<Catalogued> {
 async function showTool(visit: Visit, entry: Catalogued, chosen: Classification, problem?: string): Promise<Response> {
   const { name, server, definition, digest, hasChanged } = entry;
   const members = (await visit.var.core.people.all()).filter(isMember);
-  const listed = argumentsOf(definition);
+  const listed = argumentsOf(definition.schema);
   const ticked = typeof chosen.users === 'string' ? [] : chosen.users;
   return page(
     visit,
@@ -85,8 +89,8 @@ async function showTool(visit: Visit, entry: Catalogued, chosen: Classification,
         {listed.length > 0 && (
           <fieldset class="stack">
             <legend>If it writes: what each argument is. Name every one that decides who receives something</legend>
-            <div class="filters">
-              {listed.map(({ path }) => (
+            <div class="filters wide">
+              {listed.map((path) => (
                 <Choice
                   label={path}
                   name={`argument:${path}`}
@@ -106,7 +110,7 @@ async function showTool(visit: Visit, entry: Catalogued, chosen: Classification,
             autocomplete="off"
           />
         </label>
-        <div class="filters">
+        <div class="filters wide">
           <Choice
             label="Who may use it"
             name="users"
