@@ -20,6 +20,8 @@ export type Event = {
   /** The thread has no natural end, like a DM, so a long pause starts a new conversation in it. */
   readonly endless?: boolean;
   readonly replyTo: Address;
+  /** Where its sender hears of a failure that `replyTo` will not take. */
+  readonly otherwise?: Address;
   /** Who sent it, by any name of the door's. Many events of one sender do not hold up another's. */
   readonly sender?: string;
   /** The kinds of credential that the door has already taken out. */
@@ -78,10 +80,14 @@ export type Delivery = {
   readonly replaces?: Address;
   /** Set when an earlier try may have arrived: the time of the first. The door must look for it before it sends. */
   readonly since?: number;
-  /** To be awaited right before a step that cannot be repeated. Without it, a crash leads to a plain second try. */
+  /** An earlier try has arrived, and was cut off while it tidied up. */
+  readonly hasArrived?: boolean;
+  /** To be awaited right before each step that cannot be repeated. Without it, a crash leads to a plain second try. */
   begin?(): Promise<void>;
   /** Says that what was begun has surely not arrived. */
   cancel?(): Promise<void>;
+  /** Says that it has arrived, for a door that has more to do afterwards. */
+  confirm?(at: Address): Promise<void>;
 };
 
 /** Somewhere that a job can report to. */

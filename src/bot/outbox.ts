@@ -92,27 +92,28 @@ export class Outbox {
     }
   }
 
-  async #hand({ id, address, replaces, tried_at, created_at }: Row, parcel: Parcel): Promise<void> {
+  async #hand({ id, address, replaces, tried_at, created_at, delivered_to }: Row, parcel: Parcel): Promise<void> {
     const { to }: Route = JSON.parse(address);
     const door = this.doors.get(to.door);
     if (!door) throw new Error(`${to.door} is not connected`);
     if (tried_at !== null) await sleep(Math.min(SETTLE_MS, Math.max(0, tried_at + SETTLE_MS - this.clock())));
     const row = this.store.db.updateTable('outbox').where('id', '=', id);
+    let triedAt = tried_at;
+    // Of two processes that both believe that the task is theirs, only one gets past this.
+    const mark = async (state: 'sending' | 'waiting', at: number | null): Promise<void> => {
+      const ours = row.where('tried_at', triedAt === null ? 'is' : '=', triedAt).where('message', 'is not', null);
+      const { numUpdatedRows } = await ours.set({ state, tried_at: at }).executeTakeFirst();
+      if (numUpdatedRows === 0n) throw new Error('Another process is sending it');
+      triedAt = at;
+    };
     const delivered = await door.deliver(to, parcel.kind === 'card' ? await this.drawCard(parcel.runId) : parcel, {
       key: id,
       replaces: replaces === null ? undefined : await this.arrivalOf(replaces),
       since: tried_at === null ? undefined : created_at,
-      begin: async () => {
-        // Of two processes that both believe that the task is theirs, only one gets past this.
-        const untried = row
-          .where('tried_at', tried_at === null ? 'is' : '=', tried_at)
-          .where('message', 'is not', null);
-        const { numUpdatedRows } = await untried
-          .set({ state: 'sending', tried_at: Math.max(this.clock(), (tried_at ?? 0) + 1) })
-          .executeTakeFirst();
-        if (numUpdatedRows === 0n) throw new Error('Another process is sending it');
-      },
-      cancel: async () => void (await row.set({ state: 'waiting', tried_at: null }).execute()),
+      hasArrived: delivered_to !== null,
+      begin: () => mark('sending', Math.max(this.clock(), (triedAt ?? 0) + 1)),
+      cancel: () => mark('waiting', null),
+      confirm: async (at) => void (await row.set({ delivered_to: JSON.stringify(at) }).execute()),
     });
     await row.set({ state: 'delivered', delivered_to: JSON.stringify(delivered), message: null }).execute();
   }

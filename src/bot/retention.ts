@@ -12,23 +12,25 @@ const MOST_MS = 5_000;
 export type Retention = { readonly conversations?: number; readonly audit?: number };
 
 /** Deletes the turns and the audit entries that are past their time. Memories and quotes have rules of their own. */
-export async function deleteOld({ store, clock }: Core, { conversations, audit }: Retention): Promise<void> {
+export async function deleteOld({ store, clock, log }: Core, { conversations, audit }: Retention): Promise<void> {
   const { db } = store;
   const until = performance.now() + MOST_MS;
-  let hasDeleted = false;
+  let deleted = 0;
   const inBatches = async (batch: () => Promise<number>): Promise<void> => {
-    while (performance.now() < until && (await batch()) > 0) {
-      hasDeleted = true;
+    while (performance.now() < until) {
+      const count = await batch();
+      if (count === 0) break;
+      deleted += count;
       await setImmediate();
     }
   };
   const rows = async (table: 'audit' | 'chat' | 'job_runs' | 'outbox', isOld: RawBuilder<boolean>): Promise<number> => {
     const [name, key] = [sql.table(table), sql.ref(table === 'outbox' ? 'id' : 'seq')];
-    const deleted =
+    const { numAffectedRows } =
       await sql`delete from ${name} where ${key} in (select ${key} from ${name} where ${isOld} limit ${AT_ONCE})`.execute(
         db,
       );
-    return Number(deleted.numAffectedRows);
+    return Number(numAffectedRows);
   };
 
   if (conversations !== undefined) {
@@ -57,5 +59,7 @@ export async function deleteOld({ store, clock }: Core, { conversations, audit }
     );
   }
   if (audit !== undefined) await inBatches(() => rows('audit', sql`at < ${clock() - audit * DAY}`));
-  if (hasDeleted) await store.emptyJournal();
+  if (deleted === 0) return;
+  log.info({ rows: deleted }, 'Deleted what was past its retention');
+  await store.emptyJournal();
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Fault } from '../guard/fault.js';
@@ -11,11 +11,20 @@ const LINE = /^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'
 /** The environment, over the settings file in the data folder. */
 export function readEnvironment(variables: NodeJS.ProcessEnv): Environment {
   const home = resolve((variables.SAYSO_HOME?.trim() || '~/.sayso').replace(/^~(?=$|[/\\])/, homedir()));
+  refuseRoot(home);
   const file = join(home, SETTINGS_FILE);
   const set = Object.fromEntries(Object.entries(variables).filter(([, value]) => value?.trim()));
   const saved = existsSync(file) ? readSettingsFile(file) : {};
   for (const name of outdated(saved, set)) delete saved[name];
   return { home, values: { ...saved, ...set } };
+}
+
+/** What root wrote into another user's install would lock that user out. */
+function refuseRoot(home: string): void {
+  if (process.getuid?.() !== 0) return;
+  const file = ['sayso.db', SETTINGS_FILE].map((name) => join(home, name)).find(existsSync);
+  const owner = file && statSync(file).uid;
+  if (owner) throw new Fault(`${home} belongs to another user. Run this as that user: sudo -u '#${owner}' …`);
 }
 
 /** A saved key belongs to the server that it was saved with, and must not travel to another that is named now. */

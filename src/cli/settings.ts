@@ -202,12 +202,13 @@ function readSearch(read: Reader): SearchSettings | undefined {
 }
 
 /** Under a week, a card could outlive its conversation. */
+/** A shorter time would delete the record of an answer while its message can still be found as a missed one. */
 function readDays(read: Reader, name: string, usual: number): number | undefined {
   const text = read.text(name)?.toLowerCase() ?? String(usual);
   if (text === 'forever') return undefined;
-  return /^\d{1,5}$/.test(text) && Number(text) >= 7
+  return /^\d{1,5}$/.test(text) && Number(text) >= 14
     ? Number(text)
-    : read.problem(`${name} must be a whole number of days, 7 or more, or forever.`);
+    : read.problem(`${name} must be a whole number of days, 14 or more, or forever.`);
 }
 
 function readLogLevel(read: Reader): LogLevel {

@@ -20,7 +20,7 @@ import { assemble, closeBase, openBase, SERVER, type Wiring } from './wire.js';
 
 const LOOK_MS = 1_000;
 const NEWS = {
-  stopped: 'Sayso finishes what it has in hand, and stops',
+  stopped: 'Sayso finishes what it has in hand, and stops. A second signal stops it at once',
   paused: 'Sayso finishes what it has in hand, and waits for a restore',
   lost: 'Sayso has lost its connection to Postgres, and stops until that is back',
 };
@@ -64,7 +64,7 @@ export async function launch(settings: Settings, more: Omit<Wiring, 'worker'> = 
     };
     web.open(site);
     const interrupted = new Promise<'lost' | 'paused'>((resolve) => {
-      void base.peers.lost.then(() => resolve('lost'));
+      void base.peers.lost?.then(() => resolve('lost'));
       look = setInterval(
         () =>
           isAskedToPause(base.store).then(
@@ -111,7 +111,12 @@ function connectionsOf(bot: Bot, { slack, database }: Settings, mailboxes: reado
 export async function serveUntilStopped(settings: Settings, greet: (site: Site) => Promise<string>): Promise<void> {
   const stop = new AbortController();
   const stopped = once(stop.signal, 'abort').then(() => 'stopped' as const);
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.on(signal, () => {
+      // Under `npm start`, one Ctrl-C arrives twice.
+      if (stop.signal.aborted && performance.now() - stop.signal.reason > LOOK_MS) process.exit(1);
+      stop.abort(performance.now());
+    });
   let running: Launched | undefined = await launch(settings);
   const { port } = running;
   const { log } = running.site.bot.core;

@@ -1,6 +1,7 @@
 import type { Bot } from '../bot/bot.js';
 import { abandonCalls } from '../bot/gate/interrupted.js';
 import { isMember } from '../bot/people.js';
+import { restoredAt } from '../bot/restored.js';
 import { unattendedRun } from '../bot/run/run.js';
 import { Fault } from '../guard/fault.js';
 import { failRun, finishRun } from './finishing.js';
@@ -34,11 +35,11 @@ export async function runJob(bot: Bot, id: string, signal: AbortSignal): Promise
   try {
     if (row.attempts > MAX_ATTEMPTS)
       throw new Fault('It broke off three times. The log of `sayso start` has the cause.');
-    // Starting over must not repeat what the earlier try has done.
-    const mayAct = row.attempts === 1 || !(await abandonCalls(core, run));
-    if (!mayAct) run.notes.add('This run was interrupted after it had acted, so it went on without tools.');
+    if (row.cause === 'schedule' && row.due_at < (await restoredAt(core.store.db)))
+      throw new Fault('It was due before a backup was restored, and may have run already. If it did not, run it now.');
+    if (row.attempts > 1) await abandonCalls(core, run);
     const outlet = await readOutlet(core, owner, job.outlet.typed);
-    const findings = await findingsOf({ bot, job, run, isForOwner: !outlet.as, mayAct, signal });
+    const findings = await findingsOf({ bot, job, run, isForOwner: !outlet.as, mayAct: !run.hasActedBefore, signal });
     await finishRun(core, job, run, row, outlet, findings);
   } catch (error) {
     // Sayso's own stopping is no failure of the job's.

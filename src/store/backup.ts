@@ -1,8 +1,9 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sql } from 'kysely';
 import { Fault } from '../guard/fault.js';
 import { copyAll } from './copy.js';
+import { withDraft } from './draft.js';
 import type { Log } from './log.js';
 import type { Migrations } from './migrate.js';
 import { appliedTo, MIGRATIONS, migrate } from './migrate.js';
@@ -20,20 +21,19 @@ export async function backUp(
   migrations: Migrations = MIGRATIONS,
 ): Promise<string> {
   if (existsSync(file)) throw new Fault(`${file} exists already. Give another name.`);
-  const draft = `${file}.${process.pid}.part`;
   try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    const handle = openSync(draft, 'wx', 0o600);
-    try {
-      await writeCopy(store, draft, log, migrations);
-      fsyncSync(handle);
-    } finally {
-      closeSync(handle);
-    }
-    renameSync(draft, file);
+    await withDraft(dirname(file), async (draft) => {
+      const handle = openSync(draft, 'wx', 0o600);
+      try {
+        await writeCopy(store, draft, log, migrations);
+        fsyncSync(handle);
+      } finally {
+        closeSync(handle);
+      }
+      renameSync(draft, file);
+    });
     return file;
   } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
     throw new Fault(
       `No backup could be written to ${file} (${error instanceof Error ? error.message : error}). Check the folder and its free space.`,
       { cause: error },

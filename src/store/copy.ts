@@ -4,7 +4,7 @@ import type { Store } from './store.js';
 
 const ROWS_AT_ONCE = 200;
 /** The migrations' own tables, and SQLite's index of words, which its triggers fill. */
-const NOT_DATA = /^kysely_|_terms(?:_|$)/;
+const NOT_DATA = /^sayso_migration|_terms(?:_|$)/;
 
 type Row = Record<string, unknown>;
 

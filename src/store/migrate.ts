@@ -12,10 +12,10 @@ export const MIGRATIONS: Migrations = { '001-initial': initial };
 export async function appliedTo({ db, dialect }: Store): Promise<string[]> {
   const known =
     dialect === 'sqlite'
-      ? sql`select 1 from sqlite_master where name = 'kysely_migration'`
-      : sql`select 1 where to_regclass('kysely_migration') is not null`;
+      ? sql`select 1 from sqlite_master where name = 'sayso_migration'`
+      : sql`select 1 where to_regclass('sayso_migration') is not null`;
   if ((await known.execute(db)).rows.length === 0) return [];
-  return (await sql<{ name: string }>`select name from kysely_migration order by name`.execute(db)).rows.map(
+  return (await sql<{ name: string }>`select name from sayso_migration order by name`.execute(db)).rows.map(
     ({ name }) => name,
   );
 }
@@ -26,7 +26,12 @@ export async function migrate({ db, dialect }: Store, all: Migrations, upTo?: st
     name,
     { up: (target: Kysely<unknown>) => up(target, dialect) },
   ]);
-  const migrator = new Migrator({ db, provider: { getMigrations: async () => Object.fromEntries(migrations) } });
+  const migrator = new Migrator({
+    db,
+    migrationTableName: 'sayso_migration',
+    migrationLockTableName: 'sayso_migration_lock',
+    provider: { getMigrations: async () => Object.fromEntries(migrations) },
+  });
   const { error } = await (upTo ? migrator.migrateTo(upTo) : migrator.migrateToLatest());
   if (error) throw error;
 }

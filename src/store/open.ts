@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { sql } from 'kysely';
 import { Fault } from '../guard/fault.js';
 import { backUp, backupName } from './backup.js';
@@ -29,6 +30,7 @@ export async function openStore(
       );
     if (store.dialect === 'sqlite') await sql`pragma journal_mode = WAL`.execute(store.db);
     if (applied.length === Object.keys(migrations).length) return;
+    if (applied.length === 0) await requireUnicode(store);
     if (applied.length === 0 || !backups) return migrate(store, migrations);
 
     const release = await holdAlone(location);
@@ -37,6 +39,7 @@ export async function openStore(
         'The database needs an upgrade, and an older Sayso is still using it. Stop every `sayso start` first.',
       );
     try {
+      mkdirSync(backups, { recursive: true, mode: 0o700 });
       const file = await backUp(store, backupName(backups, 'before-upgrade'), log, migrations);
       log.info({ file }, 'The database is backed up, and is being upgraded');
       await migrate(store, migrations);
@@ -51,4 +54,10 @@ export async function openStore(
     await store.close();
     throw error;
   }
+}
+
+async function requireUnicode({ db, dialect }: Store): Promise<void> {
+  if (dialect !== 'postgres') return;
+  const encoding = (await sql<{ server_encoding: string }>`show server_encoding`.execute(db)).rows[0]?.server_encoding;
+  if (encoding !== 'UTF8') throw new Fault(`That database's encoding is ${encoding}. Create one with ENCODING 'UTF8'.`);
 }

@@ -67,3 +67,9 @@ export function lockFile(file: string): Release | undefined {
     throw error;
   }
 }
+
+/** In one transaction, and in place: whoever has the file open goes on with what it holds now. */
+export async function overwrite(file: string, source: string): Promise<void> {
+  const database = new Database(source);
+  await database.backup(file, { progress: ({ remainingPages }) => remainingPages }).finally(() => database.close());
+}

@@ -1,6 +1,6 @@
 import { Kysely, sql } from 'kysely';
 import type { Log } from './log.js';
-import { LOCKS } from './peers/locks.js';
+import { BEAT_MS, LOCKS } from './peers/locks.js';
 import type { Db, Dialect, Schema } from './schema.js';
 
 export type Location = { readonly file: string } | { readonly url: string };
@@ -27,7 +27,8 @@ export class Store {
     if (this.dialect === 'sqlite') return work();
     return this.db.transaction().execute(async (tx) => {
       await sql`select pg_advisory_xact_lock(${sql.lit(LOCKS.starting)}, 0)`.execute(tx);
-      return work();
+      const beat = setInterval(() => sql`select 1`.execute(tx).catch(() => undefined), BEAT_MS);
+      return work().finally(() => clearInterval(beat));
     });
   }
 

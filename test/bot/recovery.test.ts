@@ -22,13 +22,18 @@ test('a mention that a crash cut off is answered once after the restart, and its
   expect(statuses().at(-1)).toBe('active');
 });
 
-test('a run that crashed after it had posted does not post again, and says what was done', async () => {
+test('a run that crashed after it had posted gives its answer, and posts nothing more in any words', async () => {
   const world = await startWorld({ process: true });
   world.model.reply = (request) => (request.messages.at(-1).role === 'tool' ? never() : obey(request));
   await world.slack.say(ALICE, GENERAL, `<@${BOT}> ${call('slack_post', { channel: '#news', text: 'Tea' })}`);
   await until(() => expect(world.model.requests).toHaveLength(2));
+  const reworded = call('slack_post', { channel: '#news', text: 'Tea, again' });
+  world.model.reply = ({ messages }) =>
+    obey({
+      messages: messages.map((one) => (one.role === 'user' ? { ...one, content: `${one.content} ${reworded}` } : one)),
+    });
   const { allWords } = await world.during(() => world.restart({ signal: 'SIGKILL' }));
-  expect(allWords).toMatch(/interrupted.*Done: Post in Slack/s);
+  expect(allWords).toMatch(/Noted.*Done: Post in Slack.*interrupted.*Not done: Post in Slack/s);
   expect(world.slack.posts.filter(({ channel }) => channel === NEWS)).toHaveLength(1);
 });
 
@@ -49,6 +54,23 @@ test('an answer that its channel refuses reaches the asker by DM', async () => {
     channel === GENERAL ? { ok: false, error: 'restricted_action' } : undefined,
   );
   expect((await world.mention(ALICE, GENERAL, 'hello')).to('DUALICE').map(wordsOf)).toEqual(['Noted.']);
+  world.slack.overrides.set('conversations.info', () => ({ ok: false, error: 'missing_scope' }));
+  await world.restart();
+  expect((await world.mention(ALICE, GENERAL, 'hello')).to('DUALICE').map(wordsOf)).toEqual([
+    expect.stringContaining('lacks'),
+  ]);
+});
+
+test('an answer that Slack only ever called too many reaches the asker by DM, with no word of doubt', async () => {
+  const world = await startWorld();
+  world.slack.overrides.set('chat.postMessage', ({ channel }) =>
+    channel === GENERAL ? { status: 429, headers: { 'retry-after': '90' } } : undefined,
+  );
+  await world.slack.say(ALICE, GENERAL, `<@${BOT}> hello`);
+  await until(() => expect(world.slack.calls.some(({ method }) => method === 'chat.postMessage')).toBe(true));
+  await world.stop();
+  await world.store.db.updateTable('queue').set({ attempts: 30 }).execute();
+  expect((await world.during(() => world.start())).to('DUALICE').map(wordsOf)).toEqual(['Noted.']);
 });
 
 test('an event that could not be saved is not acknowledged, and its second copy is answered', async () => {
@@ -127,7 +149,7 @@ describe('a send that a crash cut off', () => {
       world.slack.say(ALICE, GENERAL, `<@${BOT}> ${call('slack_post', { channel: '#news', text: 'Tea' })}`);
     const inNews = () => world.slack.posts.filter(({ channel }) => channel === NEWS);
     await Promise.all([killAtPost(world), ask()]);
-    expect((await world.during(() => world.start())).allWords).toMatch(/interrupted.*Done: Post in Slack/s);
+    expect((await world.during(() => world.start())).allWords).toMatch(/Noted.*Done: Post in Slack.*interrupted/s);
     expect(inNews()).toHaveLength(1);
 
     const killed = new Promise((resolve) =>
@@ -207,6 +229,22 @@ describe('what no event brought', () => {
     await world.mention(ALICE, GENERAL, say('last'));
     expect(answers(world).sort()).toEqual(['first', 'follow-up', 'last', 'live', 'mention', 'old thread', 'second']);
     expect(answers(world).indexOf('first')).toBeLessThan(answers(world).indexOf('second'));
+  });
+
+  test('is found behind a thousand older messages, and behind a thread that has gone', async () => {
+    const world = await begin();
+    const { slack } = world;
+    await world.stop();
+    const yesterday = Math.floor(Date.now() / 1_000) - 86_400;
+    slack.pageSize = 500;
+    for (let count = 0; count < 1_600; count++) slack.write(BOB, GENERAL, 'Old', { ts: `${yesterday + count}.000001` });
+    slack.write(BOB, GENERAL, 'Reply', { thread_ts: slack.write(ALICE, GENERAL, 'Soon deleted').ts });
+    const last = slack.write(ALICE, GENERAL, `<@${BOT}> hello`);
+    slack.overrides.set('conversations.replies', ({ ts }) =>
+      ts === last.ts ? undefined : { ok: false, error: 'thread_not_found' },
+    );
+    await world.start();
+    await until(() => expect(answers(world)).toEqual(['Noted.']));
   });
 
   test('is answered once a dropped socket is open again, though Slack refuses it for a while', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runSayso, startSayso } from '../support/command.js';
@@ -85,6 +86,30 @@ else
       await until(async () => expect((await elsewhere.get('/chat/one')).text).toContain('Stopped.'));
       world.model.reply = obey;
       expect((await world.during(() => world.stop('SIGKILL'))).allWords).toBe('Noted.');
+    });
+
+    test('post once what waited out a rate limit while Postgres dropped the connections', async () => {
+      const world = await startWorld(live);
+      const limits = [GENERAL, NEWS];
+      world.slack.overrides.set('chat.postMessage', ({ channel }) =>
+        limits.includes(channel) && limits.splice(limits.indexOf(channel), 1)
+          ? { status: 429, headers: { 'retry-after': '10' } }
+          : undefined,
+      );
+      await world.slack.say(ALICE, GENERAL, `<@${BOT}> hello`);
+      await world.slack.say(
+        ALICE,
+        world.slack.directChannel(ALICE),
+        call('slack_post', { channel: '#news', text: 'Tea' }),
+      );
+      await until(() => expect(limits).toEqual([]));
+      await sql`select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and pid != pg_backend_pid()`.execute(
+        world.store.db,
+      );
+      await sleep(13_000);
+      await until(() =>
+        expect(world.slack.posts.map(({ channel }) => channel).sort()).toEqual([GENERAL, NEWS, `D${ALICE}`].sort()),
+      );
     });
 
     test('all come back by themselves after Postgres has dropped every connection', async () => {

@@ -93,13 +93,8 @@ describe('a backup', { timeout: 90_000 }, () => {
     const before = world.slack.posts.length;
 
     expect(await world.command(['restore', file])).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });
-    await world.store.close();
     const { stdout } = await world.command(['restore', file, '--yes']);
     await world.serving();
-    world.store = await openStore(
-      SERVER ? { url: world.env.DATABASE_URL } : { file: join(world.env.SAYSO_HOME, 'sayso.db') },
-      QUIET,
-    );
     expect([await textsFound(world.env, 'offsite'), await textsFound(world.env, 'van')]).toEqual([
       'the offsite is in Lisbon',
       '',
@@ -109,6 +104,49 @@ describe('a backup', { timeout: 90_000 }, () => {
     expect((await world.click(ALICE, unclicked, 'Approve')).allWords).toContain('may have been done since');
     expect(world.slack.posts.filter(({ channel }) => channel === NEWS)).toHaveLength(1);
     expect(String((await contentsOf({ file: /is in (\S+)/.exec(stdout)[1] })).memories)).toContain('the van is blue');
+  });
+
+  test('is restored amid requests and after a reminder, and neither is answered twice', async () => {
+    const { world } = await startMailWorld({
+      process: true,
+      before: ({ slack }) => Object.assign(slack, { isLive: true }),
+    });
+    const at = new Date(Date.now() + 6_000).toISOString();
+    await world.command([
+      'job',
+      'add',
+      'Tea',
+      '--kind',
+      'reminder',
+      '--schedule',
+      at,
+      '--instructions',
+      'Kettle',
+      '--yes',
+    ]);
+    const file = (await world.command(['backup'])).stdout.trim();
+    const said = (pattern) => world.slack.posts.map(wordsOf).filter((words) => pattern.test(words));
+    await until(() => expect(said(/Kettle/)).toHaveLength(1));
+    let count = 0;
+    const asking = setInterval(
+      () => world.slack.connections > 0 && void world.slack.say(BOB, GENERAL, `<@${BOT}> ${say(`n${count++}`)}`),
+      50,
+    );
+    await world.command(['restore', file, '--yes']).finally(() => clearInterval(asking));
+    await until(() => expect(said(/due before a backup was restored/)).toHaveLength(1));
+    await world.mention(BOB, GENERAL, 'hello');
+    expect(said(/^n\d/).length).toBeGreaterThan(3);
+    expect([said(/^n\d/), said(/Kettle/).length]).toEqual([[...new Set(said(/^n\d/))], 1]);
+  });
+
+  test('makes no folder that is missing, and clears away the draft of one that was killed', async () => {
+    const { env, home } = await another();
+    await runSayso(['login'], env);
+    expect((await runSayso(['backup', join(home, 'unmounted/')], env)).stderr).toContain('Check the folder');
+    const drafts = [4_194_305, process.pid].map((pid) => join(home, `.sayso-draft-${pid}.db`));
+    for (const draft of drafts) writeFileSync(draft, 'Half');
+    await runSayso(['backup', home], env);
+    expect(drafts.map((draft) => existsSync(draft))).toEqual([false, true]);
   });
 
   test('that is damaged, foreign or from a newer Sayso is refused, and nothing is changed', async () => {
@@ -121,7 +159,7 @@ describe('a backup', { timeout: 90_000 }, () => {
     writeFileSync(empty, '');
     copyFileSync(good, newer);
     await within({ file: newer }, ({ db }) =>
-      sql`insert into kysely_migration values ('999-future', '2999')`.execute(db),
+      sql`insert into sayso_migration values ('999-future', '2999')`.execute(db),
     );
     const before = await contentsOf(location);
     for (const [file, cause] of [
@@ -135,7 +173,7 @@ describe('a backup', { timeout: 90_000 }, () => {
         code: 1,
         stderr: expect.stringContaining(cause),
       });
-    expect([await contentsOf(location), readdirSync(home).filter((name) => name.startsWith('restoring'))]).toEqual([
+    expect([await contentsOf(location), readdirSync(home).filter((name) => name.includes('draft'))]).toEqual([
       before,
       [],
     ]);
@@ -282,7 +320,7 @@ test('conversations and the audit are deleted after their times, and memories st
     [{ text: 'the offsite is in Lisbon' }],
   ]);
   expect((await runSayso(['login'], { ...world.env, SAYSO_KEEP_AUDIT_DAYS: '0' })).stderr).toContain(
-    '7 or more, or forever',
+    '14 or more, or forever',
   );
 });
 

@@ -7,6 +7,7 @@ import { addCompany, GENERAL, NEWS, RANDOM } from './company.js';
 import { freshDatabase, QUIET } from './database.js';
 import { letter, MailServer } from './mail-server.js';
 import { call, ModelServer, obey, say } from './model-server.js';
+import { wordsOf } from './slack-limits.js';
 import { APP_TOKEN, BOT, BOT_TOKEN, SlackServer } from './slack-server.js';
 
 const ASSISTANT = 'alice+sayso@acme.example';
@@ -48,6 +49,7 @@ export async function faultRun({ seed, messages, kills, processes = 1 }) {
   const env = {
     ...database.env,
     ...box.env,
+    PGAPPNAME: 'served',
     SAYSO_PORT: '0',
     SAYSO_ADMIN: 'alice@acme.example',
     SAYSO_MAIL_POLL_SECONDS: '1',
@@ -166,6 +168,7 @@ async function send({ slack, box, people, asked, number, random, pick }) {
   const earlier = kind < 0.45 && pick(asked.slice(-30).filter(({ thread }) => thread));
   const isDirect = !earlier && kind < 0.6;
   const channel = isDirect ? slack.directChannel(user) : (earlier?.channel ?? pick([GENERAL, RANDOM]));
+  // Only in a new thread, since others' words above it would hold the post for a click.
   const posts = kind > 0.9 ? call('slack_post', { channel: '#news', text: `post-${number}-` }) : '';
   const words = isDirect ? text : `<@${BOT}> ${posts} ${text}`;
   const more = earlier ? { thread_ts: earlier.thread } : {};
@@ -224,6 +227,10 @@ async function faultsOn({ slack, model, box, store }) {
     await sleep(200);
     await sql`delete from failing`.execute(store.db);
   };
+  const cutOne = () =>
+    sql`select pg_terminate_backend(pid) from (select pid from pg_stat_activity where datname = current_database() and application_name = 'served' order by pid desc limit 1) as last`.execute(
+      store.db,
+    );
   const all = [
     ...['slack 429', 'slack 500', 'slack loses answers', 'model 429', 'model 500', 'smtp 451'].map((name) =>
       during(name, 300),
@@ -231,6 +238,7 @@ async function faultsOn({ slack, model, box, store }) {
     async () => slack.dropSockets(),
     async () => box.drop(),
     failWrites,
+    ...(store.dialect === 'postgres' ? [cutOne] : []),
   ];
   return { all: all.map((fault) => () => running.add(fault())), over: () => Promise.all(running) };
 }
@@ -257,21 +265,26 @@ function tally(asked, slack, box) {
   for (const { channel, thread_ts, text } of posts) add(`${channel} ${thread_ts}`, 'said', text);
   const conversations = [...groups.values()];
   const inSlack = conversations.filter((one) => one.asked.includes(false));
+  const inNews = numbersIn(
+    posts.filter(({ channel }) => channel === NEWS).map(({ text }) => text),
+    'post',
+  );
+  const saidDone = numbersIn(
+    posts.filter((post) => wordsOf(post).includes('Done: Post')).map(({ text }) => text),
+    'answer',
+  );
   return {
     messages: asked.length,
     answered: new Set(answers).size,
-    lost: conversations.reduce((sum, one) => sum + Math.max(0, one.asked.length - one.said.length), 0),
+    lost:
+      conversations.reduce((sum, one) => sum + Math.max(0, one.asked.length - one.said.length), 0) +
+      saidDone.filter((number) => !inNews.includes(number)).length,
     twice:
       Math.max(
         repeats(answers),
         inSlack.reduce((sum, one) => sum + Math.max(0, one.said.length - one.asked.length), 0),
       ) +
-      repeats(
-        numbersIn(
-          posts.map(({ text }) => text),
-          'post',
-        ),
-      ) +
+      repeats(inNews) +
       repeats(box.sent.map(({ inReplyTo }) => inReplyTo)),
     failures: [...posts, ...box.sent].map(({ text }) => text).filter((text) => !/(?:answer|post)-\d+-/.test(text)),
   };

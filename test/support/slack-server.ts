@@ -306,7 +306,10 @@ export class SlackServer {
     },
     'conversations.history': (args) => {
       const top = this.#between(args.channel, args).filter(({ ts, thread_ts }) => !thread_ts || thread_ts === ts);
-      const page = this.#page('messages', top.reverse(), args);
+      // With `oldest` alone, the first page is the one next to it.
+      const isForward = args.oldest && !args.latest;
+      const page = this.#page('messages', isForward ? top : top.reverse(), args);
+      if (isForward) page.messages.reverse();
       return { ...page, messages: page.messages.map((message) => this.#withThread(message)) };
     },
     'conversations.replies': (args) => {

@@ -28,6 +28,8 @@ const MAX_ARGUMENTS = 40_000;
 export const WAITING = 'That is not done yet. It waits for approval on a card.';
 export const DONE_BEFORE = 'This exact call has been made already. It was not made again.';
 
+const NOT_TWICE = 'The run was interrupted after it had acted, so it acts no further.';
+
 /** The tools that a run may use now. A guest gets none. */
 export async function toolsFor(core: Core, run: Run): Promise<Tool[]> {
   const all = isMember(run.person) ? await core.tools.current(run) : [];
@@ -82,6 +84,12 @@ export async function pass(
   if (repeated && ++run.repeats > MAX_REPEATS)
     throw new Fault('The model kept repeating one call, so I stopped it; what came of that call is below.');
   if (repeated) return { state: repeated === WAITING ? 'held' : 'refused', result: [ours(repeated)] };
+
+  if (run.hasActedBefore && call.plan.effect !== 'read' && call.plan.staysAs !== 'memory') {
+    await recordVerdict(core, run, tool.name, { kind: 'refuse', row: 0, reason: NOT_TWICE }, call);
+    run.notes.add(`Not done: ${tool.title}. If it is still missing, ask again.`);
+    return { state: 'refused', result: [ours(NOT_TWICE)] };
+  }
 
   let { facts, verdict } = await judgeAndSpend(core, run, tool.name, call);
   const crowded = verdict.kind === 'hold' && (await whyNoCard(core, run));

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HOUR } from '../../store/clock.js';
 import type { Core } from '../core.js';
 import { SETTLE_MS } from '../outbox.js';
-import type { Run } from '../run/run.js';
+import { ours, type Run } from '../run/run.js';
 import type { CallState, StoredCall } from './calls.js';
 import { callsOf, HOLD_HOURS, moveCall, UNKNOWN_OUTCOME } from './calls.js';
+import { DONE_BEFORE, signatureOf } from './gate.js';
 
 /** Settles a call that a crash has cut off, by looking for its effect. It is never made again from here. */
 export async function settleCutOff(
@@ -30,20 +31,28 @@ export async function settleCutOff(
   return state;
 }
 
-/** After an interrupted try: settles its calls, and says in the run's notes which may have had an effect. */
-export async function abandonCalls(core: Core, run: Run): Promise<boolean> {
+/** After an interrupted try: settles its calls, and tells the run and its asker which may have had an effect. */
+export async function abandonCalls(core: Core, run: Run): Promise<void> {
   const { db } = core.store;
   // No card was sent for these, so nobody has seen them.
   await db.deleteFrom('calls').where('run_id', '=', run.id).where('state', '=', 'held').execute();
-  let hasActed = false;
+  const made: string[] = [];
   for (const call of await callsOf(db, run.id)) {
     // Saving the same memory again changes nothing.
     if (call.plan.staysAs === 'memory') continue;
     const state = call.state === 'running' ? await settleCutOff(core, run, call) : call.state;
     if (state === 'failed') continue;
-    hasActed = true;
+    run.settled.set(signatureOf(call.tool, call.args), DONE_BEFORE);
+    made.push(`${call.tool} (${state === 'done' ? 'done' : 'outcome unknown'})`);
     const title = core.tools.get(call.tool)?.title ?? call.tool;
     run.notes.add(state === 'done' ? `Done: ${title}.` : `${title}: ${UNKNOWN_OUTCOME}`);
   }
-  return hasActed;
+  if (made.length === 0) return;
+  run.hasActedBefore = true;
+  run.notes.add('I was interrupted after that, and have done nothing further.');
+  run.load([
+    ours(
+      `An earlier try at this request was interrupted after these calls: ${made.join(', ')}. Only reading is possible now.`,
+    ),
+  ]);
 }

@@ -66,7 +66,7 @@ export async function sendAnswer(core: Core, tx: Db, run: Run, { message, withhe
     .execute();
   await core.outbox.send(
     tx,
-    { thread, to: privately, ifLost: aside },
+    { thread, to: privately, otherwise: [page], ifLost: aside },
     { ...message, offers: [...message.offers, share] },
   );
   const pointer =

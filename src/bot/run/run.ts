@@ -55,6 +55,8 @@ export class Run {
   fetchedBefore: readonly string[] = [];
   /** What it has saved to the memory, or found there already. */
   readonly saved: Memory[] = [];
+  /** An earlier try has had an effect. This one only reads and answers, so that nothing is done twice in other words. */
+  hasActedBefore = false;
   calls = 0;
   repeats = 0;
   held = 0;

@@ -32,6 +32,7 @@ const MAX_BREAKS = 2;
 const BROKEN =
   'Something went wrong on my side, so ask again, and if it keeps happening ask an admin to look at my log.';
 const INTERRUPTED = 'I was interrupted part of the way through, so check what is done below before you ask again.';
+const SPENT = 'I was interrupted, and could not finish. Some of it may have been done, so check before you ask again.';
 const NOT_SERVED = 'I only work for members of this workspace. An admin can give you access.';
 
 /** Takes a saved event to its one answer, or to one visible failure. */
@@ -56,13 +57,15 @@ export class Runner {
     const isSpent = failures >= MAX_FAILURES || row.attempts - failures > MAX_CRASHES;
     if (cause.kind === 'click') return this.#resume(row, cause, isSpent);
 
+    const fail = (reason: string): Promise<void> =>
+      this.#close(row, 'failed', { to: cause.replyTo, otherwise: cause.otherwise, reason });
     if (row.attempts > 1) await this.working.clear(cause.replyTo);
-    if (isSpent) return this.#close(row, 'failed', { to: cause.replyTo, reason: BROKEN });
+    if (isSpent) return fail(SPENT);
     try {
       await this.#answer(row, cause, failures < MAX_BREAKS);
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
-      await this.#close(row, 'failed', { to: cause.replyTo, reason: error.message });
+      await fail(error.message);
     }
   }
 
@@ -94,9 +97,8 @@ export class Runner {
     if (removed.size > 0)
       run.notes.add(`I took a credential (${[...removed].join(', ')}) out of your message, and kept no copy.`);
 
-    // Starting over would repeat what the earlier try has done.
-    if (row.attempts > 1 && (await abandonCalls(core, run)))
-      return this.#finish(run, { text: INTERRUPTED, failed: true });
+    if (row.attempts > 1) await abandonCalls(core, run);
+    if (command && run.hasActedBefore) return this.#finish(run, { text: INTERRUPTED, failed: true });
     const reply = await this.#attempt(run, mayStartOver, async (signal) => {
       if (command) return command(run);
       if (isMember(person)) await unlessAborted(recall(core, run, this.engine.hasModel), signal);
@@ -162,11 +164,19 @@ export class Runner {
   }
 
   /** Ends an event that never became a turn. */
-  #close(row: Row, state: 'failed' | 'ignored', tell?: { to: Address; reason: string }): Promise<void> {
+  #close(
+    row: Row,
+    state: 'failed' | 'ignored',
+    tell?: { to: Address; otherwise?: Address; reason: string },
+  ): Promise<void> {
     const { core } = this;
     return core.store.transaction(async (tx) => {
       if ((await endRun(tx, row.id, { state, event: '{}' })) && tell)
-        await core.outbox.send(tx, { thread: row.thread, to: tell.to }, notice(core.scrubber, tell.reason));
+        await core.outbox.send(
+          tx,
+          { thread: row.thread, to: tell.to, otherwise: [tell.otherwise] },
+          notice(core.scrubber, tell.reason),
+        );
     });
   }
 }

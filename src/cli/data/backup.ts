@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Fault } from '../../guard/fault.js';
 import { backUp, backupName } from '../../store/backup.js';
@@ -7,7 +7,7 @@ import { SETTINGS_FILE } from '../environment.js';
 import { NO_LOG } from '../live-checks.js';
 import { MCP_FILE } from '../mcp-settings.js';
 import type { Settings } from '../settings.js';
-import { backupsIn, openData } from './open.js';
+import { backupsIn, exitOnSignals, openData } from './open.js';
 
 /** Prints the file alone on standard output, so that it can be piped. */
 export async function backup(settings: Settings, path?: string): Promise<void> {
@@ -15,8 +15,10 @@ export async function backup(settings: Settings, path?: string): Promise<void> {
   if ('file' in database && !existsSync(database.file))
     throw new Fault(`There is no database in ${home}. Check SAYSO_HOME.`);
   const target = resolve(path ?? backupsIn(settings));
-  const isFolder =
-    path === undefined || /[/\\]$/.test(path) || statSync(target, { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = path === undefined || /[/\\]$/.test(path) || (existsSync(target) && statSync(target).isDirectory());
+  // No other is made, since a missing one may be a disk that is not mounted.
+  if (path === undefined) mkdirSync(target, { recursive: true, mode: 0o700 });
+  exitOnSignals();
   const store = await openData(settings, NO_LOG);
   const file = await backUp(store, isFolder ? backupName(target, 'sayso') : target, NO_LOG).finally(() =>
     store.close(),

@@ -13,7 +13,9 @@ import { openData } from './open.js';
 export async function migrateTo(settings: Settings, url: string, variables: NodeJS.ProcessEnv): Promise<void> {
   const { database, home } = settings;
   if (!/^postgres(?:ql)?:\/\//.test(url) || !URL.canParse(url))
-    throw new Fault('Give a URL such as postgres://user:password@host/sayso.');
+    throw new Fault(
+      'Give a URL such as postgres://user:password@host/sayso. In a password, write # as %23, / as %2F and ? as %3F.',
+    );
   if ('file' in database && !existsSync(database.file))
     throw new Fault(`There is no database in ${home}. Check SAYSO_HOME.`);
   if ('url' in database && database.url === url)
@@ -36,7 +38,10 @@ export async function migrateTo(settings: Settings, url: string, variables: Node
     console.log(`Copied ${rows.toLocaleString('en')} rows, and saved DATABASE_URL in ${join(home, SETTINGS_FILE)}.`);
     if (variables.DATABASE_URL?.trim())
       console.log('DATABASE_URL is also set in the environment, which wins. Change it there.');
-    if ('file' in database) console.log(`${database.file} is no longer used. Delete it once all is well.`);
+    if ('file' in database)
+      console.log(
+        `${database.file} is no longer used. Restart any \`sayso mcp\`, and delete the file once all is well.`,
+      );
     if (existsSync(join(home, KEY_FILE)))
       console.log(`Every machine that runs Sayso needs this ${KEY_FILE}, or its content as SAYSO_VAULT_KEY.`);
   } finally {

@@ -6,6 +6,11 @@ import { openStore } from '../../store/open.js';
 import type { Location, Store } from '../../store/store.js';
 import type { Settings } from '../settings.js';
 
+const POSTGRES_FIXES: Record<string, string> = {
+  '42501': "Make Sayso's role the owner of the database, with ALTER DATABASE … OWNER TO.",
+  '42P07': 'Another program uses that name. Give Sayso a database of its own.',
+};
+
 export function backupsIn({ home }: Pick<Settings, 'home'>): string {
   return join(home, 'backups');
 }
@@ -27,10 +32,15 @@ export function explained(error: unknown, database: Location): unknown {
   const cause = error.message || code;
   if ('url' in database)
     return new Fault(
-      `Sayso cannot use Postgres (${cause}). Check its URL (DATABASE_URL), and that the server is running.`,
+      `Sayso cannot use Postgres (${cause}). ${POSTGRES_FIXES[code] ?? 'Check its URL (DATABASE_URL), and that the server is running.'}`,
     );
   const fix = /NOTADB|CORRUPT/.test(code)
     ? 'It is damaged: `sayso restore` brings a backup back.'
     : 'Check SAYSO_HOME, and that you may write there.';
   return new Fault(`Sayso cannot open ${database.file} (${cause}). ${fix}`);
+}
+
+/** A signal would otherwise end the process before its drafts are cleared away. */
+export function exitOnSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 }

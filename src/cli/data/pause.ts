@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../../guard/fault.js';
 import { holdAlone } from '../../store/peers/joining.js';
 import type { Release } from '../../store/peers/peers.js';
+import type { Db } from '../../store/schema.js';
 import { storedSetting, storeSetting } from '../../store/settings.js';
 import type { Store } from '../../store/store.js';
 import { NO_LOG } from '../live-checks.js';
@@ -10,6 +11,8 @@ import { openData } from './open.js';
 
 const SETTING = 'pause_until';
 const LOOK_MS = 200;
+/** It is renewed, so that it ends with a command that is killed. */
+const PAUSE_MS = 3_000;
 /** Beyond the time that a server takes to drain. */
 const SPARE_MS = 15_000;
 
@@ -18,7 +21,7 @@ export async function isAskedToPause({ db }: Store): Promise<boolean> {
   return Number(await storedSetting(db, SETTING)) > Date.now();
 }
 
-async function endPause({ db }: Store): Promise<void> {
+export async function endPause(db: Db): Promise<void> {
   await db.deleteFrom('settings').where('name', '=', SETTING).execute();
 }
 
@@ -31,9 +34,11 @@ export async function pauseServers(settings: Settings): Promise<Release> {
   const until = Date.now() + drainSeconds * 1_000 + SPARE_MS;
   const store = await openData(settings, NO_LOG);
   try {
-    await storeSetting(store.db, SETTING, String(until));
-    for (; !release && Date.now() < until; release = await holdAlone(database)) await sleep(LOOK_MS);
-    await endPause(store);
+    for (; !release && Date.now() < until; release = await holdAlone(database)) {
+      await storeSetting(store.db, SETTING, String(Date.now() + PAUSE_MS));
+      await sleep(LOOK_MS);
+    }
+    await endPause(store.db);
   } finally {
     await store.close();
   }

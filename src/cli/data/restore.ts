@@ -1,40 +1,48 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { markRestored } from '../../bot/restored.js';
 import { Fault } from '../../guard/fault.js';
 import { backUp, backupName, damageIn } from '../../store/backup.js';
 import { copyAll } from '../../store/copy.js';
+import { withDraft } from '../../store/draft.js';
 import { appliedTo } from '../../store/migrate.js';
 import { openStore } from '../../store/open.js';
+import { overwrite } from '../../store/sqlite.js';
 import { Store } from '../../store/store.js';
 import { NO_LOG } from '../live-checks.js';
 import type { Settings } from '../settings.js';
-import { backupsIn, explained } from './open.js';
-import { pauseServers } from './pause.js';
+import { backupsIn, exitOnSignals, explained } from './open.js';
+import { endPause, pauseServers } from './pause.js';
 
 const JOURNALS = ['-wal', '-shm'];
 
 /** Replaces the database with a backup. What it held is kept among the backups. */
 export async function restore(settings: Settings, file: string, { yes }: { yes?: boolean }): Promise<void> {
   const { home, database } = settings;
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Fault(`There is no file ${file}.`);
+  if (!existsSync(file) || !statSync(file).isFile()) throw new Fault(`There is no file ${file}.`);
   mkdirSync(backupsIn(settings), { recursive: true, mode: 0o700 });
-  const draft = join(home, `restoring.${process.pid}.db`);
-  try {
+  exitOnSignals();
+  const kept = await withDraft(home, async (draft) => {
     await prepare(file, draft);
     if (!yes && (await holdsData(settings)))
       throw new Fault('That would replace all that Sayso holds now. To go ahead, run this again with --yes.');
     const release = await pauseServers(settings);
-    const kept = await ('file' in database ? swap(settings, database.file, draft) : copyOver(settings, draft)).finally(
-      release,
-    );
-    console.log(
-      'Restored. What was forgotten or revoked after that backup is back, and cards that were waiting have lapsed.',
-    );
-    if (kept) console.log(`What it replaced is in ${kept}`);
-  } finally {
-    for (const suffix of ['', ...JOURNALS]) rmSync(draft + suffix, { force: true });
-  }
+    try {
+      // Only now has the last answer of the old database been given.
+      const store = await openStore({ file: draft }, NO_LOG);
+      await store
+        .transaction((tx) => markRestored(tx, Date.now()).then(() => endPause(tx)))
+        .finally(() => store.close());
+      return await ('file' in database ? replaceFile(settings, database.file, draft) : copyOver(settings, draft));
+    } catch (error) {
+      throw explained(error, database);
+    } finally {
+      await release();
+    }
+  });
+  console.log(
+    'Restored. What was forgotten or revoked after that backup is back, and cards that were waiting have lapsed.',
+  );
+  if (kept) console.log(`What it replaced is in ${kept}`);
 }
 
 /** All is checked and upgraded on a copy, so the backup stays as it is. */
@@ -52,8 +60,10 @@ async function prepare(file: string, draft: string): Promise<void> {
       `${file} is no backup of Sayso's, or is damaged (${error instanceof Error ? error.message : error}). Nothing was changed.`,
     );
   }
-  const store = await openStore({ file: draft }, NO_LOG);
-  await store.transaction((tx) => markRestored(tx, Date.now())).finally(() => store.close());
+  const store = await openStore({ file: draft }, NO_LOG).catch((error: unknown) => {
+    throw error instanceof Fault ? new Fault(`${file}: ${error.message}`) : error;
+  });
+  await store.close();
 }
 
 async function holdsData({ database }: Settings): Promise<boolean> {
@@ -68,10 +78,16 @@ async function holdsData({ database }: Settings): Promise<boolean> {
   }
 }
 
-/** The old file is moved and never opened, since it may be damaged or from a newer Sayso. */
-async function swap(settings: Settings, file: string, draft: string): Promise<string | undefined> {
+async function replaceFile(settings: Settings, file: string, draft: string): Promise<string | undefined> {
   const kept = existsSync(file) ? backupName(backupsIn(settings), 'before-restore') : undefined;
-  for (const suffix of [...JOURNALS, '']) {
+  if (kept) {
+    const old = await Store.connect({ file }, NO_LOG).catch(() => undefined);
+    const isSound = old && !(await damageIn(old).catch(() => 'unreadable'));
+    await (isSound ? backUp(old, kept, NO_LOG) : Promise.resolve()).finally(() => old?.close());
+    if (isSound) return overwrite(file, draft).then(() => kept);
+    copyFileSync(file, kept);
+  }
+  for (const suffix of JOURNALS) {
     if (kept && existsSync(file + suffix)) renameSync(file + suffix, kept + suffix);
     else rmSync(file + suffix, { force: true });
   }

@@ -85,11 +85,8 @@ export class MailService implements MailSetup {
         [TRIAGE_TASK]: (subject, failures) => triage.serve(subject, failures),
         [WITHDRAW_TASK]: (subject) => removeDraft(office, subject),
       },
-      sweep: () => sweepMail(core),
-      lead: async () => {
-        this.#watchers.start();
-        await relinkQuotes(core);
-      },
+      sweep: () => sweepMail(core).then(() => relinkQuotes(core)),
+      lead: async () => this.#watchers.start(),
       close: async () => {
         this.#stop.abort();
         await this.#watchers.stop();

@@ -7,6 +7,8 @@ import type { Log } from '../../store/log.js';
 
 export type SlackSettings = { readonly botToken: string; readonly appToken: string; readonly apiUrl?: string };
 
+/** Without `latest`, Slack may begin a history at its oldest message. */
+const END_OF_TIME = '9999999999';
 const TIMEOUT_MS = 15_000;
 const MAX_RATE_LIMIT_WAITS = 5;
 const MAX_WAIT_SECONDS = 60;
@@ -47,12 +49,16 @@ export class SlackRefusal extends Fault {
   }
 }
 
+/** Around each try of a call that must not take effect twice. */
+export type Tries = { before?(): Promise<void>; hadNoEffect?(): Promise<void> };
+
 const Paged = z.looseObject({ response_metadata: z.object({ next_cursor: z.string().nullish() }).nullish() });
 
 /** The Web API. The SDK's own retries are off: they can post a message twice, and one 429 would pause every call. */
 export class SlackApi {
   /** When Slack last said that we call too often, by `performance.now()`. */
   limitedAt = Number.NEGATIVE_INFINITY;
+  #isClosed = false;
   readonly #client: WebClient;
   /** Slack limits posts by their channel, and everything else by its method. */
   readonly #paces = new Map<string, Pace>();
@@ -70,15 +76,23 @@ export class SlackApi {
     });
   }
 
+  /** Whoever has taken this process's work over makes the calls that still wait here. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
   async call<Shape extends z.ZodType>(
     method: string,
     args: Record<string, unknown>,
     shape: Shape,
+    tries: Tries = {},
   ): Promise<z.infer<Shape>> {
     const limit = method === 'chat.postMessage' ? `${method} ${args.channel}` : method;
     const retries = READS.test(method) ? [...RETRY_MS] : [];
     for (let waits = 0; ; ) {
       await this.#paces.get(limit)?.turn();
+      if (this.#isClosed) throw new Error('This process no longer serves');
+      await tries.before?.();
       try {
         const answer = await this.#client.apiCall(method, args);
         this.#paces.get(limit)?.passed();
@@ -92,6 +106,7 @@ export class SlackApi {
         if (error instanceof WebAPIRateLimitedError) {
           this.limitedAt = performance.now();
           // A call that was rate-limited had no effect, so even a post is safe to repeat.
+          await tries.hadNoEffect?.();
           if (++waits > MAX_RATE_LIMIT_WAITS || error.retryAfter > MAX_WAIT_SECONDS) throw error;
           const pace = this.#paces.get(limit) ?? new Pace();
           this.#paces.set(limit, pace);
@@ -113,9 +128,10 @@ export class SlackApi {
     field: string,
     item: Shape,
   ): AsyncGenerator<z.infer<Shape>> {
+    const latest = Reflect.get(args, 'latest') ?? (method === 'conversations.history' ? END_OF_TIME : undefined);
     let cursor: string | undefined;
     do {
-      const page = await this.call(method, { limit: 999, ...args, cursor }, Paged);
+      const page = await this.call(method, { limit: 999, ...args, latest, cursor }, Paged);
       yield* z.array(item).parse(page[field]);
       cursor = page.response_metadata?.next_cursor || undefined;
     } while (cursor);

@@ -20,6 +20,7 @@ const LONGEST_GAP = 14 * DAY;
 /** A reply shows in the history only through its thread's first message, which is looked for this far back. */
 const THREADS_SINCE = 30 * DAY;
 const MAX_OLDER = 999;
+const GONE = new Set(['channel_not_found', 'not_in_channel', 'is_archived', 'thread_not_found']);
 
 const Conversation = z.object({ id: z.string(), is_im: z.boolean().nullish(), is_user_deleted: z.boolean().nullish() });
 const Listed = z.looseObject({
@@ -104,7 +105,7 @@ export class CatchUp {
       // One that cannot be read must not keep the others from being looked through.
       await this.#look(conversation, since).catch((error: unknown) => {
         signal.throwIfAborted();
-        if (!(error instanceof SlackRefusal) || error.code === 'missing_scope') failures.push(error);
+        failures.push(error);
       });
     }
     if (failures.length > 0) throw failures[0];
@@ -149,7 +150,7 @@ export class CatchUp {
     return first ? Number(first.key.split(':').at(-1)) : Number.POSITIVE_INFINITY;
   }
 
-  /** All that is new, and a page of what is older. */
+  /** All that is new, and a page of what is older. Nothing, of a channel or a thread that has gone meanwhile. */
   #read(method: string, args: object, isNew: (ts: string) => boolean): Promise<Listed[]> {
     const { signal } = this.#stop;
     const read = async (): Promise<Listed[]> => {
@@ -161,6 +162,9 @@ export class CatchUp {
       }
       return messages;
     };
-    return unlessAborted(read(), signal);
+    return unlessAborted(read(), signal).catch((error: unknown) => {
+      if (error instanceof SlackRefusal && GONE.has(error.code)) return [];
+      throw error;
+    });
   }
 }

@@ -74,6 +74,7 @@ export class Intake {
       sender: raw.user ?? undefined,
       endless: !thread,
       replyTo: replyAddress(payload),
+      otherwise: direct || foreign ? undefined : { door: 'slack', user: raw.user ?? undefined },
       payload,
       removed,
       revives: raw.type === 'app_mention' && Boolean(raw.edited),

@@ -27,6 +27,7 @@ export async function connectSlack(
   mail: MailSetup,
 ): Promise<Connector> {
   const api = new SlackApi(settings, core.log);
+  void core.peers.lost?.then(() => api.close());
   const self = await whoAmI(api);
   const scopes = scopesCheck(self);
   if (scopes.state === 'failing') core.log.warn({}, scopes.detail);
@@ -90,5 +91,6 @@ export async function connectSlack(
     async close() {
       await Promise.all([socket?.close(), catchUp.stop(), sync.stop()]);
     },
+    release: async () => api.close(),
   };
 }

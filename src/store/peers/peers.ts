@@ -6,7 +6,7 @@ export interface Peers {
   /** Stands on the tasks that it has taken. Undefined where no other process can take any. */
   readonly id?: number;
   /** Resolves if the others can no longer see it. They then take its work over, so it must stop at once. */
-  readonly lost: Promise<void>;
+  readonly lost?: Promise<void>;
   /** One process at a time leads, and stays the lead for as long as it serves. */
   tryToLead(): Promise<boolean>;
   /** It may not arrive, so nothing that must hold may rest on it. */
@@ -17,7 +17,6 @@ export interface Peers {
 
 /** For a command, and for the one server that SQLite allows. */
 export const ON_ITS_OWN: Peers = {
-  lost: new Promise(() => undefined),
   tryToLead: async () => true,
   tell: () => undefined,
   onNews: () => undefined,

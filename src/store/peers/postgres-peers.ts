@@ -1,13 +1,11 @@
 import { randomInt } from 'node:crypto';
 import pg from 'pg';
-import { LOCKS } from './locks.js';
+import { BEAT_MS, GONE_AFTER, LOCKS } from './locks.js';
 import type { News, Peers, Release } from './peers.js';
 
 const CHANNEL = 'sayso';
-const BEAT_MS = 2_000;
 /** A process that hears nothing from Postgres for this long stops. It must do so before the others count it as gone. */
 const GIVE_UP_MS = 15_000;
-const GONE_AFTER = '30s';
 
 /** Each lock belongs to one connection, so Postgres itself knows who is alive. */
 export async function joinOnPostgres(url: string): Promise<Peers | undefined> {

@@ -16,7 +16,7 @@ import { FORWARD_SUBJECT, REPLY_SUBJECT } from '../read/client-words.js';
 import { talkScope } from '../scopes.js';
 import type { Composed } from '../write/compose.js';
 import { asReplyTo, compose } from '../write/compose.js';
-import { post } from '../write/post.js';
+import { keepCopy } from '../write/post.js';
 import { MailedRequest, talkThread } from './intake.js';
 import { mailOutlet } from './outlet.js';
 
@@ -68,7 +68,7 @@ export function mailDoor(office: Office): Door {
     threadsUnder: ({ mailbox = '', personId = '', messageId = '' }) => [talkThread(mailbox, personId, messageId)],
     outlet: (typed, person) => mailOutlet(office, typed, person),
 
-    async deliver(to, message, { key, since, begin, cancel }) {
+    async deliver(to, message, { key, since, hasArrived, begin, cancel, confirm }) {
       const { mailbox = '', personId = '', subject = '', references = '' } = to;
       const [box, person] = [await mailboxes.get(mailbox), await core.people.get(personId)];
       if (message.kind === 'card') throw new Fault('Mail approves nothing, so a card cannot go there.');
@@ -90,9 +90,13 @@ export function mailDoor(office: Office): Door {
       });
       const { messageId } = letter.own;
       if (since === undefined) await sendOnce(office, box, letter, { begin, cancel });
-      else if (!(await wasFiled(office, box, messageId)))
+      else if (!hasArrived && !(await wasFiled(office, box, messageId)))
         throw new Unsure('The mail was cut off on its way, and there is no copy in Sent.');
-      return { ...to, messageId };
+      const arrival = { ...to, messageId };
+      // The copy in Sent is the other proof, so it is made even while the database takes no write.
+      await confirm?.(arrival).catch((error: unknown) => core.log.warn({ err: error }, 'A sent mail was not recorded'));
+      await keepCopy(office, box, letter);
+      return arrival;
     },
   };
 }
@@ -105,7 +109,7 @@ async function sendOnce(
   { begin, cancel }: Pick<Delivery, 'begin' | 'cancel'>,
 ): Promise<void> {
   try {
-    await post(office, box, letter, begin);
+    await office.links.send(box, letter.envelope, letter.raw, begin);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     await cancel?.();

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { Fault } from '../../../guard/fault.js';
 import { wireAddress } from '../address.js';
@@ -25,7 +26,8 @@ export async function proveSmtp(access: Access): Promise<boolean> {
 
 /**
  * Gives the recipients that the server refused, of a mail that went to the others. After a `Fault` nothing was sent.
- * After any other error it may have been, so it must not be sent again. `begin` is awaited once the server is ready for it.
+ * After any other error it may have been, so it must not be sent again. `begin` is awaited when the server asks for the text,
+ * which keeps the time of that doubt short.
  */
 export async function sendRaw(
   access: Access,
@@ -34,15 +36,23 @@ export async function sendRaw(
   begin?: () => Promise<void>,
 ): Promise<string[]> {
   const connection = await openSmtp(access);
-  try {
+  let hasBegun = false;
+  const text = async function* (): AsyncGenerator<Buffer> {
     await begin?.();
+    hasBegun = true;
+    yield raw;
+  };
+  try {
     const envelope = { from: wireAddress(from), to: to.map(wireAddress), size: raw.length };
     return await step<string[]>(connection, (done) =>
-      connection.send(envelope, raw, (error, info) => done(error, info?.rejected)),
+      connection.send(envelope, Readable.from(text()), (error, info) => done(error, info?.rejected)),
     );
   } catch (error) {
     const { responseCode: status, code, command } = Object(error);
-    if (!status && code !== 'EMESSAGE' && code !== 'EENVELOPE') throw error;
+    if (!status && code !== 'EMESSAGE' && code !== 'EENVELOPE') {
+      connection.close();
+      throw hasBegun ? error : new Fault('The send broke off before the mail went out. Try again.', { cause: error });
+    }
     if (status === 530) throw new NeedsOwner('The SMTP server wants a user name and a password before it sends.');
     const what =
       command === 'RCPT TO'

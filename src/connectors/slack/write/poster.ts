@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Address, Delivery } from '../../../bot/door.js';
 import type { Card, Message } from '../../../bot/message.js';
 import { chunk } from '../../../guard/chunk.js';
-import { type SlackApi, SlackRefusal } from '../api.js';
+import { type SlackApi, SlackRefusal, type Tries } from '../api.js';
 import type { Self } from '../self.js';
 import { renderCard } from './card.js';
 import type { SlackBlock } from './elements.js';
@@ -33,7 +33,7 @@ export class Poster {
   async deliver(
     to: Address,
     message: Message | Card,
-    { key, replaces, since, begin }: Delivery,
+    { key, replaces, since, begin, cancel }: Delivery,
     sent: (string | undefined)[] = [],
   ): Promise<Address> {
     const posts = postsOf(message, key);
@@ -45,9 +45,13 @@ export class Poster {
     // What only one person sees stands in no history. It is a short notice, and better shown twice than never.
     if (since !== undefined && !to.onlyFor)
       sent.push(...(await partsPosted(this.api, this.self, { ...to, channel }, posts, since)));
-    if (sent.length < posts.length) await begin?.();
     for (const post of posts.slice(sent.length))
-      sent.push(await this.#post({ ...to, channel }, post, message.kind === 'message'));
+      sent.push(
+        await this.#post({ ...to, channel }, post, message.kind === 'message', {
+          before: begin,
+          hadNoEffect: sent.length === 0 ? cancel : undefined,
+        }),
+      );
     return { door: 'slack', channel, ts: sent.at(-1), parts: sent.join(' ') };
   }
 
@@ -83,14 +87,15 @@ export class Poster {
     { channel, thread, onlyFor }: Address,
     { blocks, text }: Post,
     mayBePlain: boolean,
+    tries: Tries,
   ): Promise<string | undefined> {
     const method = onlyFor ? 'chat.postEphemeral' : 'chat.postMessage';
     const args = { channel, thread_ts: thread, user: onlyFor, text: escapeText(text), ...INERT };
     try {
-      return (await this.api.call(method, { ...args, blocks }, Posted)).ts;
+      return (await this.api.call(method, { ...args, blocks }, Posted, tries)).ts;
     } catch (error) {
       if (!(mayBePlain && error instanceof SlackRefusal && BLOCKS_REFUSED.has(error.code))) throw error;
-      return (await this.api.call(method, args, Posted)).ts;
+      return (await this.api.call(method, args, Posted, tries)).ts;
     }
   }
 
