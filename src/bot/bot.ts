@@ -20,6 +20,7 @@ import { peopleFind } from './people-find.js';
 import type { Retention } from './retention.js';
 import { deleteOld } from './retention.js';
 import type { SetPhrase } from './run/command.js';
+import { delegateTool } from './run/delegate.js';
 import type { Engine } from './run/engine.js';
 import { removeTurn } from './run/flags.js';
 import { Runner } from './run/runner.js';
@@ -80,6 +81,7 @@ export class Bot {
     this.engine = engine;
     this.working = new Working(this.core, runSeconds);
     this.connect({ tools: [memorySearch(this.core), memorySave(this.core), peopleFind(this.#addressBooks)] });
+    if (engine.hasModel) this.connect({ tools: [delegateTool(this.core, engine)] });
     if (this.core.meaning) this.connect(meaningConnector(this.core.meaning));
   }
 

@@ -116,5 +116,7 @@ export interface Door {
   threadsUnder?(delivered: Address): string[];
   /** Reads a person's words for where a job's report goes. Undefined for what is not this door's. */
   outlet?(typed: string, person: Person): Promise<Outlet | undefined>;
+  /** The bytes of an attachment that this door's system has named, if the person may still read it. */
+  fetchFile?(at: Address, person: Person): Promise<Uint8Array>;
   showWorking?(at: Address, working: boolean): Promise<void>;
 }

@@ -10,7 +10,7 @@ import { Fault } from '../guard/fault.js';
 import { KEY_FILE } from '../store/vault.js';
 import { ADMIN_HAS_LEFT, allPass, NO_MAILBOX, printChecks } from './checks.js';
 import { readEnvironment, SETTINGS_FILE } from './environment.js';
-import { embeddingChecks, modelChecks, NO_LOG, searchChecks, slackChecks } from './live-checks.js';
+import { embeddingChecks, modelChecks, NO_LOG, sandboxChecks, searchChecks, slackChecks } from './live-checks.js';
 import { pageUrlOf, readSettings, type Settings } from './settings.js';
 import { offline, wire } from './wire.js';
 
@@ -20,6 +20,7 @@ const PAGE_TIMEOUT_MS = 5_000;
 const EXAMINATIONS = [
   privacyChecks,
   dataChecks,
+  sandboxChecks,
   modelChecks,
   embeddingChecks,
   slackChecks,

@@ -8,10 +8,16 @@ import type { Db } from '../store/schema.js';
 import type { ModelSettings, Settings } from './settings.js';
 
 /** Only the provider in use is loaded. */
-export async function createEngine({ model, dailyTokens }: Settings, db: Db, clock: Clock): Promise<Engine> {
+export async function createEngine(
+  { model, cli, sandbox, dailyTokens }: Settings,
+  db: Db,
+  clock: Clock,
+): Promise<Engine> {
+  const usage = new Usage(db, clock, dailyTokens);
+  if (cli)
+    return new (await import('../connectors/sandbox/engine/cli-engine.js')).CliEngine({ cli, sandbox, usage, clock });
   if (!model) return NO_MODEL;
   const { ModelEngine } = await import('../bot/model/model-engine.js');
-  const usage = new Usage(db, clock, dailyTokens);
   return new ModelEngine({ model: await languageModel(model), name: model.name, window: model.window, usage, clock });
 }
 

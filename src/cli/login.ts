@@ -8,7 +8,7 @@ import { offline, wire } from './wire.js';
 /** Prints the link alone on standard output, so that it can be piped. */
 export async function login(settings: Settings, address?: string): Promise<void> {
   // The first admin must be able to get in while Slack is down.
-  const { bot, close } = await wire(address ? { ...settings, model: undefined } : offline(settings), {
+  const { bot, close } = await wire(address ? { ...settings, model: undefined, cli: undefined } : offline(settings), {
     worker: 'login',
   });
   try {

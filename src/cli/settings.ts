@@ -1,7 +1,12 @@
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import type { Retention } from '../bot/retention.js';
 import type { MailSettings } from '../connectors/mail/office.js';
 import type { Server } from '../connectors/mcp/server.js';
+import type { CliSettings } from '../connectors/sandbox/engine/program.js';
+import { PATH } from '../connectors/sandbox/layout.js';
+import type { SandboxSettings } from '../connectors/sandbox/sandbox.js';
+import type { ShellSettings } from '../connectors/sandbox/shell/shell.js';
 import type { SlackSettings } from '../connectors/slack/api.js';
 import type { SearchSettings } from '../connectors/web/search.js';
 import { BRAVE_URL } from '../connectors/web/search.js';
@@ -13,6 +18,7 @@ import type { OidcSettings } from '../web/sign-in/oidc.js';
 import type { Environment } from './environment.js';
 import { readMailSettings } from './mail-settings.js';
 import { readMcpSettings } from './mcp-settings.js';
+import { readCli, readShell } from './sandbox-settings.js';
 import { Reader } from './settings-reader.js';
 
 const PROVIDERS = {
@@ -44,6 +50,10 @@ export type Settings = {
   /** The first admin's mail address, which links them to their Slack profile. */
   readonly adminAddress?: string;
   readonly model?: ModelSettings;
+  /** A coding program as the engine, in place of `model`. */
+  readonly cli?: CliSettings;
+  readonly shell?: ShellSettings;
+  readonly sandbox: SandboxSettings;
   readonly embeddings?: ModelSettings;
   readonly dailyTokens: number;
   readonly runSeconds: number;
@@ -66,7 +76,8 @@ export function readSettings({ home, values }: Environment): Settings {
   const problems: string[] = [];
   const read = new Reader(values, problems);
   const databaseUrl = read.url('DATABASE_URL', ['postgres:', 'postgresql:'], 'postgres://user:password@host/sayso');
-  const model = readModel(read, 'SAYSO_MODEL', 'llama3.2');
+  const isCli = read.text('SAYSO_MODEL')?.startsWith('cli:');
+  const model = isCli ? undefined : readModel(read, 'SAYSO_MODEL', 'llama3.2');
   const embeddings = readModel(read, 'SAYSO_EMBEDDINGS', 'all-minilm');
   if (embeddings?.provider === 'anthropic')
     read.problem('Anthropic has no embedding model. Set SAYSO_EMBEDDINGS to openai:NAME or compatible:NAME.');
@@ -83,6 +94,7 @@ export function readSettings({ home, values }: Environment): Settings {
     'ANTHROPIC_API_KEY',
     'OPENAI_API_KEY',
     'OPENROUTER_API_KEY',
+    'CLAUDE_CODE_OAUTH_TOKEN',
     'SLACK_BOT_TOKEN',
     'SLACK_APP_TOKEN',
     'SAYSO_OIDC_CLIENT_SECRET',
@@ -99,6 +111,12 @@ export function readSettings({ home, values }: Environment): Settings {
     // Without Slack, the mailbox's owner is the one person whom Sayso knows.
     adminAddress: read.address('SAYSO_ADMIN') ?? (slack ? undefined : mail.mailbox?.owner),
     model,
+    cli: isCli ? readCli(read) : undefined,
+    shell: readShell(read, home),
+    sandbox: {
+      path: read.text('PATH') ?? PATH,
+      hidden: [home, homedir(), resolve(home, read.text('SAYSO_MCP_CONFIG') ?? '.')],
+    },
     embeddings,
     dailyTokens: read.number('SAYSO_DAILY_TOKENS', 1, 1e12) ?? 2_000_000,
     runSeconds: read.number('SAYSO_RUN_SECONDS', 1, 3_600) ?? 180,

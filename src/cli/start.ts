@@ -53,6 +53,9 @@ export async function launch(settings: Settings, more: Omit<Wiring, 'worker'> = 
   try {
     sayso = await assemble({ ...settings, port: web.port }, wiring, base);
     const { bot, mail } = sayso;
+    if (settings.shell || settings.cli)
+      await (await import('../connectors/sandbox/sandbox.js')).proveSandbox(settings.sandbox);
+    await bot.engine.prove?.();
     await bot.serve();
     const site = {
       ...sayso,
@@ -156,7 +159,7 @@ export function start(settings: Settings): Promise<void> {
   return serveUntilStopped(settings, async (site) => {
     const { core } = site.bot;
     const admin = await core.people.firstAdmin();
-    const isBare = !(settings.model || settings.slack || (await site.mail.checksFor(admin)).length > 0);
+    const isBare = !(site.bot.engine.hasModel || settings.slack || (await site.mail.checksFor(admin)).length > 0);
     // What is printed may end up in a log, so a link is printed only while there is no other way in.
     const wayIn =
       isMember(admin) && (!admin.signedInAt || isBare)

@@ -85,6 +85,14 @@ export async function assemble(settings: Settings, { worker, clock = Date.now }:
     });
     bot.connect(jobsConnector(bot));
     bot.connect({ tools: [webFetch(bot.core), ...(settings.search ? [webSearch(settings.search)] : [])] });
+    if (settings.shell)
+      bot.connect(
+        (await import('../connectors/sandbox/shell/shell.js')).shellConnector(
+          bot.core,
+          settings.sandbox,
+          settings.shell,
+        ),
+      );
     bot.connect(await mcp.connector());
     for (const connector of requests.connectors()) bot.connect(connector);
     // It comes after Slack, and so reaches those whom Slack does not know.
@@ -111,6 +119,7 @@ export function offline(settings: Settings): Settings {
   return {
     ...settings,
     model: undefined,
+    cli: undefined,
     slack: undefined,
     mcpServers: [],
     mail: { ...settings.mail, mailbox: undefined },

@@ -13,6 +13,12 @@ const MAX_NAME = 120;
 /** A URL that a connector built from a record, or that a web search returned. */
 export type Link = { readonly url: string; readonly from: 'record' | 'search' };
 
+/** A file that came with a text. `at` names a door, and what that needs to fetch it. */
+export type Attachment = {
+  readonly name: string;
+  readonly at: { readonly door: string; readonly [field: string]: string | undefined };
+};
+
 /** Text as a door or a tool hands it over. */
 export type Incoming = {
   readonly text: string;
@@ -21,6 +27,9 @@ export type Incoming = {
   readonly title?: string;
   readonly traces?: readonly Trace[];
   readonly links?: readonly Link[];
+  readonly files?: readonly Attachment[];
+  /** It is what a model asks of its delegate, and so an instruction there, whatever its label. */
+  readonly isTask?: boolean;
   /** Set when the text is a memory, so that the answer can list it as a source. */
   readonly memoryId?: string;
   /** Found in a part that was left out of the text, such as a mail's hidden markup. */

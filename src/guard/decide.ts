@@ -1,11 +1,13 @@
 import type { Destination, Trace } from './destination.js';
 import { covers, type Grant, isLive, type JobVersion } from './grant.js';
+import { whyOnlyOnAClick } from './held-work.js';
 import type { Scope } from './label.js';
 import { carriesPrivateValue, isOverPageLimit, lookupPasses, PAGES_PER_RUN, PAGES_PER_SITE } from './lookups.js';
 import type { Plan } from './plan.js';
 import type { Reading } from './reading.js';
 import { scrubData } from './scrub-data.js';
 import type { Scrubber } from './secrets.js';
+import type { ShellRule } from './shell/rules.js';
 import { names, traceOf } from './tracing.js';
 
 /** All that the decision may look at. It holds no role: an admin gets everybody's answer. */
@@ -20,6 +22,8 @@ export type Case = {
   readonly flagged: boolean;
   readonly grants: readonly Grant[];
   readonly job?: JobVersion;
+  /** The shell rules that an admin has let the job off. */
+  readonly waived?: readonly ShellRule[];
   /** The pages that this run has fetched so far. */
   readonly fetched: readonly string[];
   readonly reportMode: boolean;
@@ -66,6 +70,8 @@ function firstMatchingRow(call: Case): Verdict {
     return { kind: 'refuse', row: 3, reason: 'It would carry something out that stands only in non-public content.' };
   }
 
+  const stopped = whyOnlyOnAClick(plan, reading.marked, call.flagged, call.waived ?? []);
+  if (stopped) return { kind: 'hold', row: 8, reason: stopped };
   if (effect === 'read' && !lookup && destinations.length === 0)
     return { kind: 'allow', row: 4, reason: 'It only reads.' };
   if (plan.staysAs === 'memory') return { kind: 'allow', row: 4, reason: 'It stays inside Sayso.' };
@@ -122,6 +128,9 @@ function whyHeld({ plan, reading, unreadable, flagged, job }: Case): string {
 /** Report mode never lifts a credential, a private value in a lookup, an irreversible call or a scope. */
 function reportModeLifts(verdict: Verdict, call: Case): boolean {
   const { plan, reading } = call;
-  const leaks = call.unreadable.length > 0 || (plan.lookup !== undefined && !lookupPasses(plan.lookup, reading));
+  const leaks =
+    call.unreadable.length > 0 ||
+    plan.shell?.reachesOut ||
+    (plan.lookup !== undefined && !lookupPasses(plan.lookup, reading));
   return call.reportMode && (verdict.row === 2 || verdict.row === 8) && plan.effect !== 'irreversible' && !leaks;
 }

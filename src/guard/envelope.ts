@@ -22,6 +22,7 @@ export function createFramer(asker: Asker): (content: Content) => string {
     // What an absent asker wrote, such as a mail, marks the run. It is still the request that the model is to serve.
     if (label.origin === 'typed' && label.author.personId === asker.id)
       return `${marker('FROM', 'the asker')}\n${text}`;
+    if (content.isTask) return `${marker('FROM', "the asker's assistant")}\n${text}`;
     if (!marks(label, asker)) {
       if (label.origin === 'ours') return `${marker('NOTE', 'from Sayso')}\n${text}`;
       if (label.origin === 'job') return `${marker('FROM', "the asker's job")}\n${text}`;

@@ -20,6 +20,12 @@ export type Plan = {
   readonly traces?: readonly Trace[];
   /** A read that sends data out. */
   readonly lookup?: Lookup;
+  /** A command for the sandbox, and whether it gets a way to the web. */
+  readonly shell?: { readonly command: string; readonly reachesOut: boolean };
+  /** The values of the arguments that name a file. */
+  readonly files?: readonly string[];
+  /** It starts a run of its own. */
+  readonly delegates?: boolean;
   /** A write that reaches nobody. */
   readonly staysAs?: 'memory' | 'draft' | 'reminder';
   readonly inReplyTo?: string;

@@ -63,6 +63,7 @@ export async function endGrants(core: Core, tx: Db, job: Job): Promise<void> {
   for (const grant of await grantsOfJob(core, job, tx))
     await tx.deleteFrom('grants').where('id', '=', grant.id).execute();
   await tx.deleteFrom('grants').where('expires_at', '<=', core.clock()).execute();
+  await tx.deleteFrom('waivers').where('job', '=', job.id).execute();
   await lapseHeld(tx, job.id);
 }
 

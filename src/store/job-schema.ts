@@ -1,4 +1,5 @@
 import type { Generated } from 'kysely';
+import type { ShellRule } from '../guard/shell/rules.js';
 import type { Json, Time } from './columns.js';
 
 export type JobsTable = {
@@ -49,4 +50,7 @@ export type JobRunsTable = {
 /** A record that a job has reported. It is known again by this when it is stored anew, and so passes the cursor. */
 export type JobSeenTable = { job: string; key: string; at: Time };
 
-export type JobSchema = { jobs: JobsTable; job_runs: JobRunsTable; job_seen: JobSeenTable };
+/** A shell rule that an admin has let one version of a job off. */
+export type WaiversTable = { job: string; hash: string; rule: ShellRule; expires_at: Time };
+
+export type JobSchema = { waivers: WaiversTable; jobs: JobsTable; job_runs: JobRunsTable; job_seen: JobSeenTable };

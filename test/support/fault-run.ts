@@ -244,7 +244,9 @@ async function faultsOn({ slack, model, box, store }) {
 }
 
 function tally(asked, slack, box) {
-  const posts = slack.posts.filter(({ onlyFor }) => !onlyFor);
+  // A card comes beside its answer.
+  const cards = slack.posts.filter(({ blocks }) => JSON.stringify(blocks ?? []).includes('sayso:deny'));
+  const posts = slack.posts.filter((post) => !post.onlyFor && !cards.includes(post));
   const numbersIn = (texts, word) =>
     texts.flatMap((text) => [...text.matchAll(new RegExp(`${word}-(\\d+)-`, 'g'))].map(([, number]) => Number(number)));
   const answers = numbersIn(
@@ -285,6 +287,7 @@ function tally(asked, slack, box) {
         inSlack.reduce((sum, one) => sum + Math.max(0, one.said.length - one.asked.length), 0),
       ) +
       repeats(inNews) +
+      repeats(cards.map(wordsOf)) +
       repeats(box.sent.map(({ inReplyTo }) => inReplyTo)),
     failures: [...posts, ...box.sent].map(({ text }) => text).filter((text) => !/(?:answer|post)-\d+-/.test(text)),
   };

@@ -4,6 +4,7 @@ import { isGrantable, mayBeGranted } from '../../guard/grant.js';
 import { stripInvisible } from '../../guard/invisible.js';
 import { joinScopes, sourceScope } from '../../guard/label.js';
 import { printMarkdown } from '../../guard/outgoing/print.js';
+import type { Plan } from '../../guard/plan.js';
 import type { Core } from '../core.js';
 import type { Button, Card, CardItem } from '../message.js';
 import { describeFlag } from '../run/flags.js';
@@ -61,7 +62,7 @@ export async function describeHold(
     ...(recipients.length === 0 && !facts.plan.remarks ? ['This tool does not say who receives it.'] : []),
     ...(facts.plan.remarks ?? []),
     ...(exposed.length > 0 ? [`I read this, which they could not otherwise see: ${exposed.join('; ')}.`] : []),
-    ...(job ? [await termsForJob(core, job)] : []),
+    ...(job ? [isGrantable(facts.plan) ? await termsForJob(core, job) : noGrantFor(job, facts.plan)] : []),
   ];
   return {
     title: tool.title,
@@ -75,6 +76,14 @@ export async function describeHold(
     scopes: [...run.reading.scopes, ...(facts.plan.carries ?? []), run.seat.place.scope],
     harmless: carriedBy(run, facts.plan).filter((scope) => !facts.unreadable.includes(scope)),
   };
+}
+
+function noGrantFor({ id }: JobOffer, { shell, files, delegates }: Plan): string {
+  const waiver =
+    shell || files || delegates
+      ? ` An admin can let this job off one rule at a time on the Guard page, by its id: ${id}.`
+      : '';
+  return `No grant can cover it.${waiver}`;
 }
 
 async function termsForJob(core: Core, { name, sources, daily }: JobOffer): Promise<string> {

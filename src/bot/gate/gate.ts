@@ -92,6 +92,8 @@ export async function pass(
   }
 
   let { facts, verdict } = await judgeAndSpend(core, run, tool.name, call);
+  if (run.isDelegate && verdict.kind !== 'refuse' && (verdict.kind === 'hold' || call.plan.effect !== 'read'))
+    verdict = { kind: 'refuse', row: 8, reason: 'A delegate only reads, and can ask for no click.' };
   const crowded = verdict.kind === 'hold' && (await whyNoCard(core, run));
   if (crowded) verdict = { kind: 'refuse', row: 8, reason: crowded };
   await recordVerdict(core, run, tool.name, verdict, call);

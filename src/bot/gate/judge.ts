@@ -7,6 +7,7 @@ import type { Run } from '../run/run.js';
 import type { Prepared } from './calls.js';
 import { grantsOf, spendGrant } from './grants.js';
 import { reportModeUntil } from './report-mode.js';
+import { waivedFor } from './waivers.js';
 
 /** The scopes of all that a call could take to its destination, besides the asker's own words. */
 export function carriedBy(run: Run, plan: Plan): Scope[] {
@@ -38,6 +39,7 @@ export async function judge(
     flagged: run.flagged,
     grants: await grantsOf(core, run.person.id),
     job: run.job,
+    waived: run.job && (await waivedFor(core, run.job)),
     fetched: [...run.fetchedBefore, ...run.fetched],
     reportMode: !run.job?.isTrial && (await reportModeUntil(core)) !== undefined,
     now: core.clock(),
@@ -54,7 +56,7 @@ export async function judgeAndSpend(
   call: Prepared,
 ): Promise<{ facts: Case; verdict: Verdict }> {
   const { facts, verdict } = await judge(core, run, tool, call);
-  const grantId = verdict.kind === 'allow' && !run.job?.isTrial ? verdict.grantId : undefined;
+  const grantId = verdict.kind === 'allow' && !run.job?.isTrial && !run.isDelegate ? verdict.grantId : undefined;
   if (!grantId || (await spendGrant(core, grantId))) return { facts, verdict };
   return { facts, verdict: { kind: 'hold', row: 8, reason: 'Your grant is used up for today.' } };
 }

@@ -11,9 +11,9 @@ import type { Tool } from '../tool.js';
 import { schemaOf } from '../tool.js';
 import { paced } from './paced.js';
 import { INSTRUCTIONS, messagesOf, situation } from './prompt.js';
-import { explain, nonsenseIn, overflowIn, TOO_LONG } from './trouble.js';
+import { explain, nonsenseIn, overflowIn } from './trouble.js';
 import type { Usage } from './usage.js';
-import { estimateTokens, fitWindow, sizeOf } from './window.js';
+import { estimateTokens, fitted, sizeOf } from './window.js';
 
 const MAX_STEPS = 10;
 const MAX_ANSWER_TOKENS = 8_192;
@@ -134,13 +134,11 @@ export class ModelEngine implements Engine {
 
   #prompt(run: Run, tools: readonly Tool[], share: number) {
     const room = this.#room(tools);
-    const fitted = fitWindow(run, room * share) ?? fitWindow(run, room);
-    if (!fitted) throw new Fault(TOO_LONG);
-    if (fitted.cut) run.notes.add("Not all that I read fitted the model's window, so it saw only a part.");
+    const entries = fitted(run, room * share, room);
     return {
-      messages: messagesOf(fitted.entries, run.asker),
+      messages: messagesOf(entries, run.asker),
       tools: Object.fromEntries(tools.map((tool) => [tool.name, this.#declare(tool).declared])),
-      tokens: sizeOf(fitted.entries),
+      tokens: sizeOf(entries),
     };
   }
 

@@ -1,5 +1,6 @@
 import type { ModelMessage } from 'ai';
 import { createFramer, MARKER_GUIDE } from '../../guard/envelope.js';
+import { defaceMarkers, marker } from '../../guard/markers.js';
 import { plainName } from '../../guard/own-words.js';
 import type { Asker } from '../../guard/reading.js';
 import type { Entry } from '../run/turn.js';
@@ -49,6 +50,21 @@ export function messagesOf(entries: readonly Entry[], asker: Asker): ModelMessag
     }
   }
   return messages;
+}
+
+/** The same as one text, for a program that takes no more than a prompt. */
+export function transcriptOf(entries: readonly Entry[], asker: Asker): string {
+  const frame = createFramer(asker);
+  const textsOf = (entry: Entry): string[] => {
+    if (entry.role !== 'model') return entry.contents.map(frame);
+    const calls = entry.calls.map(({ tool, args }) => defaceMarkers(`You called ${tool} with ${JSON.stringify(args)}`));
+    return [
+      [marker('NOTE', 'from Sayso'), 'Earlier, you wrote:', ...entry.contents.map(({ text }) => text), ...calls].join(
+        '\n',
+      ),
+    ];
+  };
+  return entries.flatMap(textsOf).join('\n\n');
 }
 
 const formats = new Map<string, Intl.DateTimeFormat>();

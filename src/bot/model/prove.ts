@@ -40,7 +40,7 @@ export async function proveModel(model: Exclude<LanguageModel, string>, limitSec
     // The reader is the admin, and the prompt held nothing, so the server's own words can be shown.
     const sentence = explain(error)
       .message.replace(/ask an admin to /, '')
-      .replace(/, so look at my log/, '');
+      .replace(/, so run `sayso doctor`/, '');
     const said = stripInvisible(error instanceof Error ? error.message : '')
       .replace(/\s+/g, ' ')
       .slice(0, 200);

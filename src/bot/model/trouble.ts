@@ -1,6 +1,7 @@
 import { APICallError, RetryError } from 'ai';
 import { Fault } from '../../guard/fault.js';
 import { withoutMarkers } from '../../guard/markers.js';
+import { TOO_LONG } from './window.js';
 
 /** The prompt was too long. These are the server's own figures for its window and the prompt, where it gives them. */
 export type Overflow = { readonly window?: number; readonly counted?: number };
@@ -10,9 +11,6 @@ const OVERFLOW =
 const STATED_WINDOW = /"n_ctx"\s*:\s*(\d+)|maximum context length is (\d+)|> (\d+) maximum/i;
 
 const STATED_COUNT = /"n_prompt_tokens"\s*:\s*(\d+)|resulted in (\d+) tokens|(\d+) tokens > /i;
-
-export const TOO_LONG =
-  "That is more than the model's window holds, so ask about less at a time, or ask an admin to raise the model server's context size (`OLLAMA_CONTEXT_LENGTH` for Ollama) and `SAYSO_MODEL_WINDOW`.";
 
 function apiError(error: unknown): APICallError | undefined {
   const last = RetryError.isInstance(error) ? error.lastError : error;
@@ -37,12 +35,15 @@ function sentenceFor(error: unknown): string {
   if (overflowIn(error)) return TOO_LONG;
   const failure = apiError(error);
   const status = failure?.statusCode;
-  if (failure && status === undefined) {
-    return 'I cannot reach the model, so try again shortly, or ask an admin to check that it is running at `SAYSO_MODEL_URL`.';
-  }
-  if (status === undefined || status < 300) {
+  if (!failure || (status && status < 300))
     return "The model's server sent something that is not an answer, so ask an admin to check `SAYSO_MODEL_URL`.";
-  }
+  return sentenceForStatus(status, failure.message);
+}
+
+/** Undefined stands for no answer at all. */
+export function sentenceForStatus(status: number | undefined, said = ''): string {
+  if (status === undefined)
+    return 'I cannot reach the model, so try again shortly, or ask an admin to check that it is running at `SAYSO_MODEL_URL`.';
   if (status === 401 || status === 403)
     return "The model's provider did not accept my key, so ask an admin to check `SAYSO_MODEL_KEY`.";
   if (status === 404)
@@ -50,7 +51,7 @@ function sentenceFor(error: unknown): string {
   if (status === 402 || status === 429)
     return "The model's provider says that we are over its limit, so try again in a minute, or ask an admin to check the account.";
   if (status >= 500) return `The model is down or overloaded (status ${status}), so try again in a few minutes.`;
-  if (/tool/i.test(failure?.message ?? '')) {
+  if (/tool/i.test(said)) {
     return 'The model cannot use tools, so ask an admin to choose one that can (llama.cpp needs `--jinja`).';
   }
   return `The model's server refused the request (status ${status}), so ask an admin to run \`sayso doctor\`.`;

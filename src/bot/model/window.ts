@@ -1,7 +1,11 @@
 import type { Content } from '../../guard/content.js';
+import { Fault } from '../../guard/fault.js';
 import { isOwn } from '../../guard/reading.js';
 import type { Run } from '../run/run.js';
 import { contentsOf, type Entry, mapContents } from '../run/turn.js';
+
+export const TOO_LONG =
+  "That is more than the model's window holds, so ask about less at a time, or ask an admin to raise the model server's context size (`OLLAMA_CONTEXT_LENGTH` for Ollama) and `SAYSO_MODEL_WINDOW`.";
 
 const FRAME_TOKENS = 45;
 const SMALLEST_CUT = 100;
@@ -21,13 +25,13 @@ export function estimateTokens(text: string): number {
 }
 
 /** `cut` says that something read in this very turn did not fit. */
-export type Fitted = { readonly entries: readonly Entry[]; readonly cut: boolean };
+type Fitted = { readonly entries: readonly Entry[]; readonly cut: boolean };
 
 /**
  * What the model is shown: this turn first, and then the latest turns that fit. Leaving something out changes no label,
  * since the run's mark and scopes come from all that it loaded. Undefined when not even the request fits.
  */
-export function fitWindow(run: Run, budget: number): Fitted | undefined {
+function fitWindow(run: Run, budget: number): Fitted | undefined {
   const isOwnRequest = (content: Content): boolean => isOwn(content.label, run.asker) && run.request.includes(content);
   const current = shrink(run.entries, budget, isOwnRequest);
   if (!current) return undefined;
@@ -40,6 +44,16 @@ export function fitWindow(run: Run, budget: number): Fitted | undefined {
     left -= sizeOf(earlier);
   }
   return { entries, cut: current !== run.entries };
+}
+
+/** What fits the first of the budgets that holds the request. The asker is told if that is not all. */
+export function fitted(run: Run, ...budgets: number[]): readonly Entry[] {
+  for (const budget of budgets) {
+    const fit = fitWindow(run, budget);
+    if (fit?.cut) run.notes.add("Not all that I read fitted the model's window, so it saw only a part.");
+    if (fit) return fit.entries;
+  }
+  throw new Fault(TOO_LONG);
 }
 
 /** A saved turn keeps only the labels of its memories. */

@@ -14,6 +14,8 @@ export interface Engine {
   /** About how many tokens a run can read at once. */
   readonly room: number;
   status(): Check;
+  /** Throws where it cannot work at all, so that Sayso does not start. */
+  prove?(): Promise<void>;
   /** Takes a run to its answer, in Markdown. A `Fault` says in one sentence why there is none. */
   advance(run: Run, toolbox: Toolbox, signal: AbortSignal): Promise<string>;
 }

@@ -57,6 +57,8 @@ export class Run {
   readonly saved: Memory[] = [];
   /** An earlier try has had an effect. This one only reads and answers, so that nothing is done twice in other words. */
   hasActedBefore = false;
+  /** It reads for another run, and can do nothing that needs a card. */
+  isDelegate = false;
   calls = 0;
   repeats = 0;
   held = 0;

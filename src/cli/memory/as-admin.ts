@@ -8,7 +8,7 @@ export async function asAdmin<Result>(
   settings: Settings,
   work: (core: Core, admin: Person) => Promise<Result>,
 ): Promise<Result> {
-  const { bot, close } = await wire({ ...settings, model: undefined }, { worker: 'memory' });
+  const { bot, close } = await wire({ ...settings, model: undefined, cli: undefined }, { worker: 'memory' });
   try {
     // Somebody who never runs the server has no other time at which the forgotten is erased.
     await bot.core.memories.sweep();

@@ -18,7 +18,7 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
 export type Download = { readonly url: string; readonly mediaType: string; readonly bytes: Uint8Array };
 
 /** The socket is given the very addresses that were checked, so a name cannot change its answer in between. */
-const checkedLookup: LookupFunction = (host, { all }, done) => {
+export const checkedLookup: LookupFunction = (host, { all }, done) => {
   publicAddressesOf(host).then(
     (found) => {
       if (!found?.[0]) done(new Fault(NOT_PUBLIC), '');

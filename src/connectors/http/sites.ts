@@ -10,7 +10,7 @@ import { storedSetting, storeSetting } from '../../store/settings.js';
 const SETTING = 'sites';
 const MAX_SITES = 1_000;
 
-/** The admin's list of sites. While it is empty, every public site may be fetched. */
+/** The admin's list of sites. While it is empty, every public site may be fetched, and a command reaches none. */
 export async function listedSites({ store }: Core): Promise<string[]> {
   return JSON.parse((await storedSetting(store.db, SETTING)) ?? '[]');
 }
@@ -49,7 +49,12 @@ export function whyNotFetched(address: string, sites: readonly string[]): string
   if (!webUrl(address)) return 'It is no http or https address.';
   const { username, password, hostname } = new URL(address);
   if (username || password) return 'It holds a name or a password to sign in with.';
+  return sites.length === 0 || isOnList(hostname, sites)
+    ? undefined
+    : 'Its site is not on the list that an admin keeps on the Guard page.';
+}
+
+export function isOnList(hostname: string, sites: readonly string[]): boolean {
   const host = hostname.replace(/\.$/, '');
-  const isListed = sites.length === 0 || sites.some((site) => host === site || host.endsWith(`.${site}`));
-  return isListed ? undefined : 'Its site is not on the list that an admin keeps on the Guard page.';
+  return sites.some((site) => host === site || host.endsWith(`.${site}`));
 }

@@ -12,6 +12,8 @@ export const Classification = z.object({
   effect: z.enum(['read', 'lookup', 'write', 'irreversible']),
   /** By the path of each argument that decides who receives something. Only members can see a place that is `inside`. */
   destinations: z.record(Path, z.enum(['address', 'site', 'place', 'inside'])),
+  /** The paths of the arguments that name a file. */
+  files: z.array(Path).max(50),
   /** The argument that holds text for people to read. */
   text: Path.optional(),
   /** The paths of the result's fields that identify somebody, or link to a record. */
@@ -25,6 +27,7 @@ export type Classification = z.infer<typeof Classification>;
 export const UNCLASSIFIED: Classification = {
   effect: 'irreversible',
   destinations: {},
+  files: [],
   identifiers: [],
   users: 'admins',
   readers: 'asker',
@@ -38,13 +41,13 @@ export function mayUse({ users }: Classification, { id, role }: Person): boolean
 
 /** Throws for a classification that would leave a way out unguarded. */
 export function checkClassification(
-  { effect, destinations, text, users }: Classification,
+  { effect, destinations, files, text, users }: Classification,
   definition: Definition,
 ): void {
   if (users.length === 0) throw new Fault('Tick at least one person, or choose “Nobody”.');
   const named = [...Object.keys(destinations), ...(text ? [text] : [])];
   const known = argumentsOf(definition.schema);
-  if (named.some((path) => !known.includes(path))) throw new Fault('The tool has no such argument.');
+  if ([...named, ...files].some((path) => !known.includes(path))) throw new Fault('The tool has no such argument.');
   if (text && !Object.hasOwn(definition.schema.properties ?? {}, text))
     throw new Fault('Only an argument at the top level can be the text for people.');
   if (named.length > 0 && (effect === 'read' || effect === 'lookup'))

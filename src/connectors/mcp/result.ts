@@ -3,6 +3,7 @@ import type { Person } from '../../bot/people.js';
 import type { Incoming } from '../../guard/content.js';
 import type { Trace } from '../../guard/destination.js';
 import { webUrl } from '../../guard/find-links.js';
+import { jsonIn } from '../../guard/json.js';
 import type { Scope } from '../../guard/label.js';
 import { partScope } from '../../guard/label.js';
 import { findSigns } from '../../guard/signs.js';
@@ -64,12 +65,4 @@ function textOf(block: CallToolResult['content'][number]): string {
   if (block.type === 'resource_link') return `${block.name}: ${block.uri}`;
   if (block.type === 'resource' && 'text' in block.resource) return block.resource.text;
   return `[It also gave ${{ image: 'an image', audio: 'a recording', resource: 'a file' }[block.type]}, which I cannot read.]`;
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

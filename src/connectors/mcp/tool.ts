@@ -12,7 +12,7 @@ import { pagesOf } from '../../guard/lookups.js';
 import { printEscaped } from '../../guard/outgoing/print.js';
 import { listedSites, whyNotFetched } from '../http/sites.js';
 import type { Catalogued } from './catalog.js';
-import { mayUse, UNCLASSIFIED } from './classification.js';
+import { mayUse, UNCLASSIFIED, valuesAt } from './classification.js';
 import { type Connection, NoAnswer } from './connection.js';
 import type { Definition } from './definition.js';
 import { planOf } from './plan.js';
@@ -50,7 +50,8 @@ export function toolOf(core: Core, connection: Connection, entry: Catalogued, br
           .map((page) => whyNotFetched(page, sites))
           .find(Boolean);
       if (problem) throw new Fault(problem);
-      return { ...plan, pinned: stamp };
+      const files = classification?.files.flatMap((path) => valuesAt(args, path).found.map(String));
+      return { ...plan, files: files?.length ? files : undefined, pinned: stamp };
     },
     async execute(args, { run, plan, text, signal }) {
       const sent = text && classification?.text ? { ...args, [classification.text]: printEscaped(text.blocks) } : args;

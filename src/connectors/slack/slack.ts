@@ -8,6 +8,7 @@ import { Channels } from './channels.js';
 import { scopesCheck } from './checks.js';
 import { Intake } from './intake.js';
 import { openMessage } from './open.js';
+import { fetchSlackFile } from './read/files.js';
 import { slackRoster } from './roster.js';
 import { whoAmI } from './self.js';
 import type { Socket } from './socket.js';
@@ -59,6 +60,7 @@ export async function connectSlack(
       },
       threadsUnder: ({ channel = '', parts = '' }) => parts.split(' ').map((ts) => threadKey(channel, ts)),
       outlet: (typed, person) => slackOutlet(workspace, typed, person),
+      fetchFile: (at) => fetchSlackFile(workspace, at),
       showWorking: (at, isWorking) => progress.show(at, isWorking),
     },
     roster: slackRoster(workspace),

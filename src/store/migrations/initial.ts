@@ -277,6 +277,7 @@ const TABLES: Record<string, Record<string, Column>> = {
     tally: 'text',
     result: 'text?',
   },
+  waivers: { job: 'text', hash: 'text', rule: 'text', expires_at: 'number' },
   job_seen: { job: 'text', key: 'text', at: 'number' },
   correspondents: { mailbox: 'text', address: 'text', domain: 'text', name: 'text' },
 };

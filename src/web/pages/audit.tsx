@@ -21,6 +21,7 @@ const SUBJECTS = [
   'memory',
   'person',
   'report mode',
+  'shell rule',
   'sign-in',
   'sites',
   'token',

@@ -9,6 +9,8 @@ import { joinChecked } from '../../../guard/outgoing/check.js';
 import { printHtml } from '../../../guard/outgoing/print-html.js';
 import type { Mailbox } from '../boxes/mailbox.js';
 import { NeedsOwner } from '../boxes/mailbox.js';
+import { readableMail } from '../kept/mails.js';
+import { fetchMail } from '../kept/on-server.js';
 import { isFiled } from '../link/folder-work.js';
 import { Rejection } from '../link/smtp.js';
 import type { Office } from '../office.js';
@@ -66,6 +68,12 @@ export function mailDoor(office: Office): Door {
     },
 
     threadsUnder: ({ mailbox = '', personId = '', messageId = '' }) => [talkThread(mailbox, personId, messageId)],
+    async fetchFile({ mail: id = '', index }, person) {
+      const { mail, box } = await readableMail(office, person, id);
+      const file = (await fetchMail(office, box, mail, true)).files[Number(index)];
+      if (!file) throw new Fault('its mail no longer has it');
+      return file.bytes;
+    },
     outlet: (typed, person) => mailOutlet(office, typed, person),
 
     async deliver(to, message, { key, since, hasArrived, begin, cancel, confirm }) {

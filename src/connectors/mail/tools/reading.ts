@@ -149,7 +149,11 @@ export function mailRead(office: Office): Tool<{ id: string }> {
           return kept;
         },
       );
-      return [mailContent(core, mail, text), ours(await languageAdvice(kept))];
+      const files = mail.attachments.map(({ name }, index) => ({
+        name,
+        at: { door: 'mail', mail: mail.id, index: String(index) },
+      }));
+      return [{ ...mailContent(core, mail, text), files }, ours(await languageAdvice(kept))];
     },
   };
 }

@@ -3,10 +3,11 @@ import type { Incoming } from '../../../guard/content.js';
 import type { Author, Scope } from '../../../guard/label.js';
 import { plainName } from '../../../guard/own-words.js';
 import { scrubParts } from '../../../guard/scrub-data.js';
+import { canRead } from '../../documents/read-document.js';
 import { permalink } from '../self.js';
 import { bylineOf, isFullMember } from '../users.js';
 import type { Workspace } from '../workspace.js';
-import { readSlackFile } from './files.js';
+import { attachmentOf, readSlackFile } from './files.js';
 import { CHANNEL_MENTION, type Said, USER_MENTION } from './message.js';
 
 const MAX_FILES = 5;
@@ -87,16 +88,18 @@ export class ContentReader {
           ? result.note
           : result.reason
         : `I open ${MAX_FILES} files for one request`;
-      if (result?.kind === 'text') contents.push(outside(result.text, `file ${name}, shown by ${sender.name}`, author));
-      else
-        contents.push(
-          outside(
-            `(This file was not read${this.asker ? `: ${problem}` : ''}.)`,
-            `file ${name}, shown by ${sender.name}`,
-            author,
-          ),
-        );
-      if (problem && this.asker)
+      // A command can open any kind of file.
+      const isForShell = this.asker && this.workspace.core.tools.get('shell') && !canRead(name, file.mediaType);
+      const unread = isForShell
+        ? '(Only a command can open this file.)'
+        : `(This file was not read${this.asker ? `: ${problem}` : ''}.)`;
+      const content = outside(
+        result?.kind === 'text' ? result.text : unread,
+        `file ${name}, shown by ${sender.name}`,
+        author,
+      );
+      contents.push({ ...content, files: this.asker && attachmentOf({ ...file, name }) });
+      if (problem && this.asker && !isForShell)
         this.notes.push(`${result?.kind === 'text' ? 'Of' : 'I did not read'} ${name.slice(0, 100)}: ${problem}.`);
     }
     return contents;

@@ -1,3 +1,5 @@
+import type { Address } from '../../../bot/door.js';
+import type { Attachment } from '../../../guard/content.js';
 import { Fault } from '../../../guard/fault.js';
 import { canRead, type DocumentText, MAX_DOCUMENT_BYTES, readDocument } from '../../documents/read-document.js';
 import type { Workspace } from '../workspace.js';
@@ -26,6 +28,17 @@ export async function readSlackFile(
     const reason = error instanceof Fault ? error.message.replace(/\.$/, '') : 'its download failed';
     return { name: file.name, result: { kind: 'skipped', reason } };
   }
+}
+
+/** What a door needs to fetch a file again. */
+export function attachmentOf({ id, name }: SlackFile): Attachment[] {
+  return id ? [{ name, at: { door: 'slack', file: id } }] : [];
+}
+
+export async function fetchSlackFile(workspace: Workspace, { file: id }: Address): Promise<Uint8Array> {
+  const { file } = await workspace.api.call('files.info', { file: id }, FileInfo);
+  if (file.size > MAX_DOCUMENT_BYTES) throw new Fault(TOO_BIG);
+  return (await download(workspace, file)).bytes;
 }
 
 async function download({ api }: Workspace, file: SlackFile): Promise<{ bytes: Uint8Array; mediaType: string }> {

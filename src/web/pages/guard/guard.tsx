@@ -16,6 +16,7 @@ import { Act, Choice, Post, Row, When } from '../../ui/parts.js';
 import { AuditTable, VERDICTS } from '../../ui/verdicts.js';
 import { AlwaysOn, Rules } from './rules.js';
 import { serverRoutes, serverSection } from './servers.js';
+import { shellSection, waiverRoutes } from './shell.js';
 import { siteRoutes, siteSection } from './sites.js';
 import { toolRoutes } from './tool.js';
 
@@ -126,6 +127,7 @@ const routes = new Hono<Env>()
         />
         {await serverSection(visit)}
         {await siteSection(visit)}
+        {await shellSection(visit)}
         {await reportMode(visit)}
         <AlwaysOn />
       </>,
@@ -134,6 +136,7 @@ const routes = new Hono<Env>()
   .route('/servers', serverRoutes)
   .route('/tools', toolRoutes)
   .route('/sites', siteRoutes)
+  .route('/waivers', waiverRoutes)
   .post('/report-mode', async (visit) => {
     const { days } = await formOf(visit, z.object({ days: z.coerce.number().int() }));
     await setReportMode(visit.var.core, visit.var.person, days);

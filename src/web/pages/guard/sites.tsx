@@ -20,6 +20,8 @@ export async function siteSection({ var: { core, person } }: Visit): Promise<Chi
               : 'Sayso may read pages of any public site.'}
           </strong>{' '}
           It never reaches an address inside your network, whatever is listed.
+          {core.tools.get('shell') &&
+            ' Commands in the sandbox reach the listed sites, and none while the list is empty.'}
         </p>
         {person.role === 'admin' ? (
           <form class="stack" method="post" action="/guard/sites">

@@ -25,6 +25,7 @@ const ROLES = {
   inside: 'A place or person that only members see',
   place: 'A place or person that others may see',
   text: 'The text that people will read',
+  file: 'A file',
 };
 const USERS = {
   admins: 'Admins',
@@ -88,13 +89,17 @@ async function showTool(visit: Visit, entry: Catalogued, chosen: Classification,
         <Choice label="Its effect" name="effect" chosen={chosen.effect} options={EFFECTS} />
         {listed.length > 0 && (
           <fieldset class="stack">
-            <legend>If it writes: what each argument is. Name every one that decides who receives something</legend>
+            <legend>
+              What each argument is. Name every file and, if it writes, all that decides who receives something
+            </legend>
             <div class="filters wide">
               {listed.map((path) => (
                 <Choice
                   label={path}
                   name={`argument:${path}`}
-                  chosen={path === chosen.text ? 'text' : chosen.destinations[path]}
+                  chosen={
+                    path === chosen.text ? 'text' : chosen.files.includes(path) ? 'file' : chosen.destinations[path]
+                  }
                   options={ROLES}
                 />
               ))}
@@ -147,7 +152,8 @@ async function classify(visit: Visit): Promise<Response> {
   const users = fields.get('users');
   const chosen = parse(Classification, {
     effect: fields.get('effect'),
-    destinations: Object.fromEntries(roles.filter(([, role]) => role !== 'text')),
+    destinations: Object.fromEntries(roles.filter(([, role]) => role !== 'text' && role !== 'file')),
+    files: roles.flatMap(([path, role]) => (role === 'file' ? [path] : [])),
     text: texts[0]?.[0],
     identifiers: (fields.get('identifiers') ?? '')
       .replace(/\[\*?\]/g, '')

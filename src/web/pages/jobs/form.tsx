@@ -1,6 +1,7 @@
 import type { Child } from 'hono/jsx';
 import { z } from 'zod';
 import { Fault } from '../../../guard/fault.js';
+import { jsonIn } from '../../../guard/json.js';
 import { EVERYTHING } from '../../../jobs/job.js';
 import { sourcesFor, TO_OWNER } from '../../../jobs/places.js';
 import { FIRST_DIGEST, type JobForm, propose, zoneOf } from '../../../jobs/proposal.js';
@@ -119,13 +120,7 @@ export async function preview(visit: Visit): Promise<Response> {
   }
 }
 
-const Json = z.string().transform((text): unknown => {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-});
+const Json = z.string().transform(jsonIn);
 
 export async function pinnedIn(visit: Visit): Promise<Pinned> {
   return (await formOf(visit, z.object({ pinned: Json.pipe(Pinned) }))).pinned;
