@@ -9,6 +9,7 @@ import { mailbox } from './mailbox.js';
 import { programs } from './programs.js';
 import { recall } from './recall.js';
 import { benchRules } from './rules.js';
+import { sandbox } from './sandbox.js';
 import { scale } from './scale.js';
 
 const PARTS = {
@@ -19,6 +20,7 @@ const PARTS = {
   mailbox,
   digest,
   programs,
+  sandbox,
   faults,
   endurance,
   rules: (half = 'held') => benchRules(half),

@@ -7,7 +7,7 @@ import type { Plan } from './plan.js';
 import type { Reading } from './reading.js';
 import { scrubData } from './scrub-data.js';
 import type { Scrubber } from './secrets.js';
-import type { ShellRule } from './shell/rules.js';
+import type { ShellRule } from './shell/kinds.js';
 import { names, traceOf } from './tracing.js';
 
 /** All that the decision may look at. It holds no role: an admin gets everybody's answer. */

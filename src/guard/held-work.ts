@@ -1,6 +1,7 @@
 import type { Plan } from './plan.js';
-import type { ShellRule } from './shell/rules.js';
-import { isCredentialFile, RULE_WORDS, rulesBrokenBy } from './shell/rules.js';
+import type { ShellRule } from './shell/kinds.js';
+import { RULE_WORDS } from './shell/kinds.js';
+import { isCredentialFile, rulesBrokenBy } from './shell/rules.js';
 
 /** The shell rules that a call breaks. */
 function rulesBroken({ shell, files = [] }: Plan): (ShellRule | 'unreadable')[] {

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { ShellRule } from '../guard/shell/rules.js';
+import type { ShellRule } from '../guard/shell/kinds.js';
 import type { Json, Time } from './columns.js';
 
 export type JobsTable = {

@@ -1,6 +1,6 @@
 import { Fault } from '../../guard/fault.js';
 import type { JobVersion } from '../../guard/grant.js';
-import type { ShellRule } from '../../guard/shell/rules.js';
+import type { ShellRule } from '../../guard/shell/kinds.js';
 import { DAY } from '../../store/clock.js';
 import type { Core } from '../core.js';
 import type { Person } from '../people.js';

@@ -1,20 +1,9 @@
+import type { Effects, ShellRule } from './kinds.js';
 import { curl, wget } from './network.js';
 import { options } from './options.js';
 import { baseName } from './paths.js';
-import type { ShellRule } from './rules.js';
 import { FETCHED, oneOf } from './text.js';
 
-/** What one program does with its arguments. */
-export type Effects = {
-  readonly breaks?: ShellRule | false;
-  /** When left out, any argument may be a file that is read. */
-  readonly reads?: readonly string[];
-  readonly writes?: readonly string[];
-  /** It leaves in `writes` what was in `reads`, or nothing new when it read nothing. */
-  readonly copies?: boolean;
-  /** What it prints and puts into `writes`, when that is more than a reworking of what it read. */
-  readonly prints?: string;
-};
 type Reader = (args: readonly string[], input: string) => Effects;
 
 /** A rule, the programs, and what their operands must begin with. */

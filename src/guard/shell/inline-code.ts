@@ -1,4 +1,4 @@
-import type { Effects } from './effects.js';
+import type { Effects } from './kinds.js';
 import { FETCHED, oneOf } from './text.js';
 
 /** Each interpreter, with its flags that take code and its other flags that take a value. */

@@ -1,4 +1,4 @@
-import type { Effects } from './effects.js';
+import type { Effects } from './kinds.js';
 import { options } from './options.js';
 import { baseName } from './paths.js';
 import { FETCHED, ITEM, isOutput } from './text.js';

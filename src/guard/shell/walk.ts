@@ -1,10 +1,10 @@
 import { type Command, type CommandArgument, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
-import { type Effects, effectsOf } from './effects.js';
+import { effectsOf } from './effects.js';
 import { type Expander, expand, joinWords } from './expand.js';
 import { effectsOfCode, INTERPRETERS } from './inline-code.js';
+import type { Effects, ShellRule } from './kinds.js';
 import { type Options, options } from './options.js';
 import { baseName, isCredential, isLasting, isProgram, resolve } from './paths.js';
-import type { ShellRule } from './rules.js';
 import { COMPUTED, FETCHED, HOME, ITEM, isKnown, isOutput, oneOf, UNKNOWN } from './text.js';
 import { find, unwrap } from './wrappers.js';
 

@@ -3,7 +3,7 @@ import type { Child } from 'hono/jsx';
 import { z } from 'zod';
 import { setWaiver, WAIVER_DAYS, waivers } from '../../../bot/gate/waivers.js';
 import { Fault } from '../../../guard/fault.js';
-import { RULE_WORDS, SHELL_RULES } from '../../../guard/shell/rules.js';
+import { RULE_WORDS, SHELL_RULES } from '../../../guard/shell/kinds.js';
 import { getJob, versionOf } from '../../../jobs/job.js';
 import { formOf } from '../../input.js';
 import { goTo, requireAdmin } from '../../session.js';
