@@ -48,7 +48,8 @@ export async function searchChecks(settings: Settings): Promise<Check[]> {
 }
 
 export async function sandboxChecks({ shell, cli, sandbox }: Settings): Promise<Check[]> {
-  const prove = (): Promise<string> => proveSandbox(sandbox).then(() => 'It starts, and can be watched.');
+  const prove = (): Promise<string> =>
+    proveSandbox(sandbox).then(() => `It starts, and the shell is ${shell ? 'on' : 'off'}.`);
   return shell || cli ? [await checked('Sandbox', prove)] : [];
 }
 

@@ -4,11 +4,15 @@ import type { CliSettings } from '../connectors/sandbox/engine/program.js';
 import type { ShellSettings } from '../connectors/sandbox/shell/shell.js';
 import type { Reader } from './settings-reader.js';
 
+export function workIn(home: string): string {
+  return join(home, 'work');
+}
+
 export function readShell(read: Reader, home: string): ShellSettings | undefined {
   const state = read.text('SAYSO_SHELL')?.toLowerCase() ?? 'off';
   if (state !== 'on') return state === 'off' ? undefined : read.problem('SAYSO_SHELL must be on or off.');
   return {
-    folder: join(home, 'work'),
+    folder: workIn(home),
     seconds: read.number('SAYSO_SHELL_SECONDS', 1, 3_600) ?? 60,
     megabytes: read.number('SAYSO_SHELL_MEGABYTES', 64, 1_000_000) ?? 1_024,
   };

@@ -163,7 +163,7 @@ function readModel(
   const [, provider, name] = /^(anthropic|openai|compatible):\s*(\S+)$/.exec(value) ?? [];
   if (!name || (provider !== 'anthropic' && provider !== 'openai' && provider !== 'compatible')) {
     return read.problem(
-      `${setting} must be anthropic:NAME, openai:NAME or compatible:NAME, such as compatible:${example} for Ollama.`,
+      `${setting} must be anthropic:NAME, openai:NAME or compatible:NAME, such as compatible:${example} for Ollama.${setting === 'SAYSO_MODEL' ? ' For a coding program it is cli:claude or cli:codex.' : ''}`,
     );
   }
   const server = url ? new URL(url) : undefined;

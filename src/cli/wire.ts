@@ -4,6 +4,7 @@ import { Bot } from '../bot/bot.js';
 import type { Core } from '../bot/core.js';
 import { MailService } from '../connectors/mail/mail.js';
 import { McpService } from '../connectors/mcp/mcp.js';
+import { folderSweeper } from '../connectors/sandbox/shell/sweeper.js';
 import { webFetch } from '../connectors/web/fetch.js';
 import { webSearch } from '../connectors/web/search.js';
 import { createScrubber } from '../guard/secrets.js';
@@ -19,6 +20,7 @@ import { openData } from './data/open.js';
 import { createEmbedder, createEngine } from './engine.js';
 import { createLog } from './log.js';
 import { PACKAGE } from './package.js';
+import { workIn } from './sandbox-settings.js';
 import { pageUrlOf, type Settings } from './settings.js';
 
 export type Sayso = {
@@ -85,6 +87,7 @@ export async function assemble(settings: Settings, { worker, clock = Date.now }:
     });
     bot.connect(jobsConnector(bot));
     bot.connect({ tools: [webFetch(bot.core), ...(settings.search ? [webSearch(settings.search)] : [])] });
+    bot.connect(folderSweeper(bot.core, workIn(settings.home)));
     if (settings.shell)
       bot.connect(
         (await import('../connectors/sandbox/shell/shell.js')).shellConnector(

@@ -61,6 +61,7 @@ export function admit(incoming: Incoming, fallback: Label, scrubber: Scrubber): 
     id: randomUUID().slice(-12),
     text: disarm(scrubbed.length > 0 ? scrubber.scrub(visible) : visible),
     title: incoming.title === undefined ? undefined : name(incoming.title),
+    files: incoming.files?.map((file) => ({ ...file, name: name(file.name) })),
     label: {
       ...label,
       author: { ...label.author, name: name(label.author.name) },

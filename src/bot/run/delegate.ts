@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Incoming } from '../../guard/content.js';
 import { Fault } from '../../guard/fault.js';
-import { inherit, isOwn } from '../../guard/reading.js';
+import { inherit } from '../../guard/reading.js';
 import type { Core } from '../core.js';
 import { toolboxFor } from '../gate/gate.js';
 import type { Tool } from '../tool.js';
@@ -33,7 +33,12 @@ export function delegateTool(core: Core, engine: Engine): Tool<{ task: string }>
       started.set(run, count);
       const child = childOf(core, run);
       // The asker's own words still name the pages that may be fetched. The task has the mark and scopes of all that was read.
-      const own = run.request.filter(({ label }) => isOwn(label, run.asker) || label.origin === 'job');
+      const asked = [...run.history.flatMap(({ entries }) => entries), ...run.entries].findLast(
+        ({ role }) => role === 'request',
+      );
+      const own = (asked?.contents ?? []).filter(
+        ({ label }) => label.origin === 'job' || (label.origin === 'typed' && label.author.personId === run.person.id),
+      );
       const { links, traces } = run.reading;
       const files = run.contents.flatMap((content) => content.files ?? []);
       child.hear([

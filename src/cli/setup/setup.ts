@@ -14,7 +14,15 @@ import { answerTo, type Step, type Values } from './step.js';
 
 const STEPS = [modelStep, slackStep, embeddingsStep];
 /** What belongs to no step, and is needed to check one. */
-const SHARED = ['SAYSO_RUN_SECONDS', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'OPENROUTER_API_KEY'];
+const SHARED = [
+  'SAYSO_RUN_SECONDS',
+  'ANTHROPIC_API_KEY',
+  'OPENAI_API_KEY',
+  'OPENROUTER_API_KEY',
+  'CLAUDE_CODE_OAUTH_TOKEN',
+  'CODEX_HOME',
+  'PATH',
+];
 const DIGEST_HINT =
   'For a first digest: sayso job add "Morning digest" --schedule "every weekday at 8:30" --sources everything';
 const NEXT = 'Next, run `sayso start`. If it is running, restart it.';

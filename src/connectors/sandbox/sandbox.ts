@@ -5,13 +5,13 @@ import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { Fault } from '../../guard/fault.js';
+import { MAX_FOLDER_MB, watchDisk } from './disk.js';
 import type { Layout } from './layout.js';
 import { LANDMARK, optionsFor, SOCKET } from './layout.js';
-import { freeMegabytes, MAX_PROCESSES, MAX_THREADS, useOf } from './watch.js';
+import { MAX_PROCESSES, MAX_THREADS, useOf } from './watch.js';
 
 const WATCH_MS = 25;
 const MAX_OUTPUT = 1024 * 1024;
-export const MAX_FOLDER_MB = 500;
 /** Inside, this port leads to the one socket. */
 export const RELAY_URL = 'http://127.0.0.1:4140';
 export const NODE = `${LANDMARK}/bin/node`;
@@ -58,6 +58,7 @@ export async function runSandboxed(settings: SandboxSettings, errand: Errand, si
     throw new Fault(
       'The sandbox needs Linux and bubblewrap, and `bwrap` is not on the PATH. On Debian, run `apt install bubblewrap`.',
     );
+  const isDiskOver = folder ? await watchDisk(folder) : undefined;
   signal?.throwIfAborted();
   const relay = `${LANDMARK}/relay.mjs`;
   const way = socket
@@ -108,7 +109,7 @@ export async function runSandboxed(settings: SandboxSettings, errand: Errand, si
   });
 
   let wasWatched = false;
-  const free = folder ? freeMegabytes(folder) : 0;
+  let measuring: Promise<void> | undefined;
   const watch = setInterval(() => {
     const use = useOf(Number(/"child-pid":\s*(\d+)/.exec(about?.() ?? '')?.[1]));
     if (!use) return;
@@ -118,9 +119,15 @@ export async function runSandboxed(settings: SandboxSettings, errand: Errand, si
       (use.processes > MAX_PROCESSES || use.threads > MAX_THREADS) &&
         `it ran more than ${MAX_PROCESSES} processes or ${MAX_THREADS} threads`,
     );
-    end(
-      folder !== undefined && free - freeMegabytes(folder) > MAX_FOLDER_MB && `it wrote more than ${MAX_FOLDER_MB} MB`,
-    );
+    if (measuring) return;
+    measuring = isDiskOver?.()
+      .then(
+        (isOver) => end(isOver && `it wrote more than ${MAX_FOLDER_MB} MB`),
+        () => end('its work folder has gone'),
+      )
+      .finally(() => {
+        measuring = undefined;
+      });
   }, WATCH_MS);
   const limit = setTimeout(() => end(`it took more than ${seconds} s`), seconds * 1_000);
   signal?.addEventListener('abort', kill);

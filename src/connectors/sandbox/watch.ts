@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statfsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { LANDMARK } from './layout.js';
 
 export const MAX_PROCESSES = 64;
@@ -26,11 +26,6 @@ export function useOf(pid: number): Use | undefined {
     threads: sum(/^Threads:\s+(\d+)/gm),
     megabytes: sum(/^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm) / 1_024,
   };
-}
-
-export function freeMegabytes(folder: string): number {
-  const { bavail, bsize } = statfsSync(folder);
-  return (bavail * bsize) / 1024 / 1024;
 }
 
 function unlessGone<Value>(read: () => Value): Value | undefined {

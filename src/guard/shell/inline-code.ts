@@ -10,7 +10,7 @@ export const INTERPRETERS: readonly (readonly [RegExp, string, string])[] = [
 ];
 
 const NETWORK =
-  /\b(requests|httpx|aiohttp|urllib\d?|urlopen|http\.client|axios|LWP|HTTP::Tiny|Net::HTTP|curl_init)\b|\bfetch\(|['"](node:)?https?['"]|\b(open|file_get_contents)\(['"]https?:/;
+  /\b(import|from)\s[\w, ]{0,80}\brequests\b|['"]requests['"]\)|\b(httpx|aiohttp|urllib\d?|urlopen|http\.client|axios|LWP|HTTP::Tiny|Net::HTTP|curl_init)\b|\bfetch\(|['"](node:)?https?['"]|\b(open|file_get_contents)\(['"]https?:/;
 const SENDS =
   /\.(post|put|patch|post_form)\b|->(post|put)\b|\b(POST|PUT|PATCH)\b|CURLOPT_POST|\b(body\s*:|Request\([^\n]{0,200}\bdata\s*=)|\b(urlopen|Request)\([^,()\n]{1,200},\s*(?!timeout|headers|context)\w/;
 const BUILT_URL =

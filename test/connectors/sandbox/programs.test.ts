@@ -73,6 +73,7 @@ describe.skipIf(LACKS_PROGRAMS).each(['claude', 'codex'])('the real %s', { timeo
   test('says so when the provider refuses the key, and so does `sayso doctor`', async () => {
     const { world, provider } = await begin(name, PROGRAMS);
     expect((await world.command(['doctor'])).stdout).toMatch(/Sandbox.*It starts.*answered in the sandbox/s);
+    expect((await world.command(['setup', '--yes'])).stdout).toContain('answered in the sandbox');
     provider.reply = () => ({ status: 401, body: JSON.stringify({ error: { message: `Bad key ${KEY}` } }) });
     expect((await world.dm(ALICE, 'hello')).words).toContain('SAYSO_MODEL_KEY');
     const { stdout } = await world.command(['doctor']);

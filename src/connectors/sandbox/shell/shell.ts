@@ -2,12 +2,14 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { Connector } from '../../../bot/connector.js';
 import type { Core } from '../../../bot/core.js';
-import { ours } from '../../../bot/run/run.js';
+import { ours, type Run } from '../../../bot/run/run.js';
 import type { Tool } from '../../../bot/tool.js';
+import { Fault } from '../../../guard/fault.js';
 import { findLinks } from '../../../guard/find-links.js';
 import { isOnList, listedSites } from '../../http/sites.js';
+import { MAX_FOLDER_MB } from '../disk.js';
 import type { Ended, Errand, SandboxSettings } from '../sandbox.js';
-import { MAX_FOLDER_MB, RELAY_URL, runSandboxed } from '../sandbox.js';
+import { RELAY_URL, runSandboxed } from '../sandbox.js';
 import { serving } from '../socket.js';
 import { Folders } from './folders.js';
 
@@ -29,7 +31,10 @@ const Input = z.object({
     .nullish()
     .describe('Hosts that it must reach and does not name, such as pypi.org'),
 });
-const Sites = z.array(z.string());
+const Pinned = z.object({ sites: z.array(z.string()), runId: z.string() });
+/** Node gives a child sockets, which cannot be opened as `/dev/stdout`. This gives the command pipes. */
+const THROUGH_PIPES = 'set -o pipefail; { bash -c "$0" </dev/null 2>&1 >&3 3>&- | cat >&2; } 3>&1 | cat';
+const NO_NETWORK = /resolve host|name resolution|unreachable|ENOTFOUND|EAI_AGAIN/i;
 
 export function shellConnector(core: Core, sandbox: SandboxSettings, settings: ShellSettings): Connector {
   const folders = new Folders(core, settings.folder);
@@ -56,7 +61,7 @@ export function shellConnector(core: Core, sandbox: SandboxSettings, settings: S
         effect: 'read',
         destinations: [],
         shell: { command, reachesOut: sites.length > 0 },
-        pinned: sites,
+        pinned: { sites, runId: run.id },
         remarks: [reach],
       };
     },
@@ -64,9 +69,14 @@ export function shellConnector(core: Core, sandbox: SandboxSettings, settings: S
       inTurn(async () => {
         signal.throwIfAborted();
         const listed = await listedSites(core);
-        const sites = Sites.parse(plan.pinned).filter((site) => listed.includes(site));
+        const pinned = Pinned.parse(plan.pinned);
+        const sites = pinned.sites.filter((site) => listed.includes(site));
+        if (sites.length > 0 && hasGoneOn(run, pinned.runId))
+          throw new Fault(
+            'The conversation has gone on since that card, so the work folder may hold more now. Ask again.',
+          );
         const folder = await folders.open(run, signal);
-        const errand = { ...settings, folder: folder.path, command: ['bash', '-c', command] };
+        const errand = { ...settings, folder: folder.path, command: ['bash', '-c', THROUGH_PIPES, command] };
         const refused = new Set<string>();
         const ended = await (sites.length > 0
           ? online(sandbox, errand, sites, refused, signal)
@@ -81,11 +91,13 @@ export function shellConnector(core: Core, sandbox: SandboxSettings, settings: S
             : []),
         ];
         for (const sentence of troubles) run.notes.add(sentence);
+        // A card would otherwise say no more than "done".
+        if (run.id !== pinned.runId && ended.code) run.notes.add(`The command ended with exit code ${ended.code}.`);
         const status = ended.overLimit ? [] : [`The exit code was ${ended.code}.`];
-        const offline = ended.code !== 0 && sites.length === 0 ? ['It had no network.'] : [];
+        const offline = sites.length === 0 && NO_NETWORK.test(ended.stderr) ? ['It had no network.'] : [];
         return [
           {
-            text: outputOf(ended),
+            text: [...folder.renamed.map((line) => `(${line})`), outputOf(ended)].join('\n'),
             title: 'output',
             label: { origin: 'outside', system: 'shell', author: { name: 'a command' }, scopes: folder.scopes },
           },
@@ -93,7 +105,13 @@ export function shellConnector(core: Core, sandbox: SandboxSettings, settings: S
         ];
       }),
   };
-  return { tools: [shell], sweep: () => folders.sweep() };
+  const detail = 'Commands run in a sandbox.';
+  return { tools: [shell], status: () => ({ name: 'Shell', state: 'ok', detail }) };
+}
+
+function hasGoneOn({ history }: Run, runId: string): boolean {
+  const held = history.findIndex((turn) => turn.runId === runId);
+  return held >= 0 && history.slice(held + 1).some(({ entries }) => entries.some(({ role }) => role === 'request'));
 }
 
 async function online(
@@ -111,7 +129,13 @@ async function online(
 }
 
 function outputOf({ stdout, stderr }: Ended): string {
-  const whole = [stdout, stderr && `Standard error:\n${stderr}`].filter(Boolean).join('\n') || '(It printed nothing.)';
+  const whole =
+    [
+      stdout.includes('\0') && stdout.includes('\uFFFD') ? '(It printed binary data.)' : stdout,
+      stderr && `Standard error:\n${stderr}`,
+    ]
+      .filter(Boolean)
+      .join('\n') || '(It printed nothing.)';
   if (whole.length <= MAX_SHOWN) return whole;
   // Cut between words, so that half of a credential is not left behind where no rule would know it.
   const [start, end] = [

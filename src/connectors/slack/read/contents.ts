@@ -13,6 +13,10 @@ import { CHANNEL_MENTION, type Said, USER_MENTION } from './message.js';
 const MAX_FILES = 5;
 const MAX_NAMED = 30;
 
+/** A long file of these kinds is better computed on than read. */
+const RECORDS = /\.(?:csv|tsv|jsonl?|ndjson|log)$/i;
+const MAX_RECORDS = 20_000;
+const SAMPLE = 2_000;
 const TITLES = {
   typed: 'message',
   quote: 'quotation',
@@ -88,18 +92,19 @@ export class ContentReader {
           ? result.note
           : result.reason
         : `I open ${MAX_FILES} files for one request`;
-      // A command can open any kind of file.
-      const isForShell = this.asker && this.workspace.core.tools.get('shell') && !canRead(name, file.mediaType);
+      const hasShell = this.asker && this.workspace.core.tools.get('shell');
+      const isForShell = hasShell && (!result || !canRead(name, file.mediaType));
       const unread = isForShell
         ? '(Only a command can open this file.)'
         : `(This file was not read${this.asker ? `: ${problem}` : ''}.)`;
-      const content = outside(
-        result?.kind === 'text' ? result.text : unread,
-        `file ${name}, shown by ${sender.name}`,
-        author,
-      );
+      const whole = result?.kind === 'text' ? result.text : unread;
+      const isSampled = hasShell && RECORDS.test(name) && whole.length > MAX_RECORDS;
+      const sample = (): string =>
+        `${whole.slice(0, SAMPLE).replace(/\n.*$/, '').toWellFormed()}\n(It goes on. A command can read all of it.)`;
+      const content = outside(isSampled ? sample() : whole, `file ${name}, shown by ${sender.name}`, author);
       contents.push({ ...content, files: this.asker && attachmentOf({ ...file, name }) });
-      if (problem && this.asker && !isForShell)
+      if (isSampled) this.notes.push(`Commands get all of ${name.slice(0, 100)}, and the model its first lines.`);
+      else if (problem && this.asker && !isForShell)
         this.notes.push(`${result?.kind === 'text' ? 'Of' : 'I did not read'} ${name.slice(0, 100)}: ${problem}.`);
     }
     return contents;

@@ -53,7 +53,7 @@ export async function shellSection({ var: { core, person, site } }: Visit): Prom
         <form class="card filters" method="post" action="/guard/waivers">
           <Hidden fields={{ waived: 'yes' }} />
           <label class="grow">
-            A job's id, from its owner
+            Let one job skip one rule: its id, from the held command's card
             <input name="job" placeholder="j_…" required autocomplete="off" />
           </label>
           <Choice label="Rule" name="rule" options={Object.fromEntries(SHELL_RULES.map((rule) => [rule, rule]))} />

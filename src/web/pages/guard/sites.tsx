@@ -26,7 +26,7 @@ export async function siteSection({ var: { core, person } }: Visit): Promise<Chi
         {person.role === 'admin' ? (
           <form class="stack" method="post" action="/guard/sites">
             <label>
-              One site on each line, or none for all
+              One site on each line. With none, every public page may be fetched
               <textarea name="text" rows={3} placeholder="example.com">
                 {sites.join('\n')}
               </textarea>
