@@ -74,6 +74,15 @@ describe('a tool that nobody has classified', () => {
 });
 
 describe('a classified tool', () => {
+  test('opens a file of credentials after outside content only on a click', async () => {
+    const { world, tracker, ask } = await classified();
+    await world.classify('tracker__find', { 'argument:query': 'file' });
+    const open = (query) => ask('Look', BOB, forward(call('tracker__find', { query })));
+    expect((await open('notes/ssh.md')).card).toBeUndefined();
+    expect(wordsOf((await open('notes/../.ssh/id_rsa')).card)).toContain('the rule read-credentials');
+    expect(tracker.calls).toEqual([['find', { query: 'notes/ssh.md' }]]);
+  });
+
   test("reads without a click, as outside content unless the server is the team's own", async () => {
     const { world, tracker, ask } = await classified();
     const isPosted = async () => (await ask(`Look, and tell #news ${find()} ${post}`)).to(NEWS).length === 1;
