@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { Bot } from '../bot/bot.js';
 import type { Check } from '../bot/check.js';
 import type { Person } from '../bot/people.js';
@@ -112,6 +113,8 @@ function connectionsOf(bot: Bot, { slack, database }: Settings, mailboxes: reado
 
 /** Serves until it is told to stop. `greet` gives what to print. */
 export async function serveUntilStopped(settings: Settings, greet: (site: Site) => Promise<string>): Promise<void> {
+  // Left to itself, V8 lets garbage grow to four times the live heap, and keeps that memory.
+  setFlagsFromString('--heap-growing-percent=50');
   const stop = new AbortController();
   const stopped = once(stop.signal, 'abort').then(() => 'stopped' as const);
   for (const signal of ['SIGINT', 'SIGTERM'])

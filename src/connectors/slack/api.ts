@@ -7,7 +7,7 @@ import type { Log } from '../../store/log.js';
 
 export type SlackSettings = { readonly botToken: string; readonly appToken: string; readonly apiUrl?: string };
 
-/** Without `latest`, Slack may begin a history at its oldest message. */
+/** Given `oldest` alone, Slack may begin a history there, and not at its newest message. */
 const END_OF_TIME = '9999999999';
 const TIMEOUT_MS = 15_000;
 const MAX_RATE_LIMIT_WAITS = 5;
@@ -128,10 +128,10 @@ export class SlackApi {
     field: string,
     item: Shape,
   ): AsyncGenerator<z.infer<Shape>> {
-    const latest = Reflect.get(args, 'latest') ?? (method === 'conversations.history' ? END_OF_TIME : undefined);
+    const range = method === 'conversations.history' && Reflect.get(args, 'oldest') ? { latest: END_OF_TIME } : {};
     let cursor: string | undefined;
     do {
-      const page = await this.call(method, { limit: 999, ...args, latest, cursor }, Paged);
+      const page = await this.call(method, { limit: 999, ...range, ...args, cursor }, Paged);
       yield* z.array(item).parse(page[field]);
       cursor = page.response_metadata?.next_cursor || undefined;
     } while (cursor);
