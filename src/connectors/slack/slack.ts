@@ -73,11 +73,10 @@ export async function connectSlack(
       if (!socket?.isOpen)
         return { name, state: 'failing', detail: 'The socket is closed. If that lasts, run `sayso doctor`.' };
       if (catchUp.problem && scopes.state !== 'failing')
-        return {
-          name,
-          state: 'warning',
-          detail: `Connected, but missed messages cannot be looked for. ${catchUp.problem}`,
-        };
+        return [
+          { name, state: 'warning', detail: `Connected, but missed messages cannot be looked for. ${catchUp.problem}` },
+          sync.status(),
+        ];
       return scopes.state === 'failing'
         ? { ...scopes, name }
         : [{ name, state: 'ok', detail: `Connected to ${new URL(self.url).hostname}.` }, sync.status()];
