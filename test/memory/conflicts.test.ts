@@ -187,9 +187,9 @@ describe('any text', () => {
     'takes linear time on a long run of %j',
     (unit) => {
       const long = unit.repeat(40_000 / unit.length);
-      const started = performance.now();
+      const started = process.cpuUsage();
       compare(`${long} 1`, `2 ${long}`);
-      expect(performance.now() - started).toBeLessThan(4_000);
+      expect(process.cpuUsage(started).user / 1_000).toBeLessThan(4_000);
     },
   );
 });
