@@ -1,20 +1,18 @@
-import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
-import { createScrubber } from '../../src/guard/secrets.js';
+import { createScrubber } from '../../../src/guard/secrets.js';
 
 // Fakes are assembled here, so that no scanner takes this file for a leak.
-const fake = (...parts: string[]): string => parts.join('');
-const RANDOM = fake('q7Lm2Xv9', 'Rt4Bn8Kc', '3Wd6Zp1H');
-const JWT = fake('ey', 'JhbGciOiJIUzI1NiJ9.', 'ey', 'JzdWIiOiIxIn0.', RANDOM);
-const BEGIN = fake('-----BEGIN RSA PRIV', 'ATE KEY-----');
-const END = BEGIN.replace('BEGIN', 'END');
-const UUID = '3f2b8c1e-9d4a-4e7b-a6c5-0b1d2e3f4a5b';
-const COMMIT = '9fceb02d0ae598e95dc970b74767f19372d61af8';
-const OWN = fake('plum/tart', ' >>?~ é42');
-const scrubber = createScrubber([OWN, 'short']);
+export const fake = (...parts: string[]): string => parts.join('');
+export const RANDOM = fake('q7Lm2Xv9', 'Rt4Bn8Kc', '3Wd6Zp1H');
+export const JWT = fake('ey', 'JhbGciOiJIUzI1NiJ9.', 'ey', 'JzdWIiOiIxIn0.', RANDOM);
+export const BEGIN = fake('-----BEGIN RSA PRIV', 'ATE KEY-----');
+export const END = BEGIN.replace('BEGIN', 'END');
+export const UUID = '3f2b8c1e-9d4a-4e7b-a6c5-0b1d2e3f4a5b';
+export const COMMIT = '9fceb02d0ae598e95dc970b74767f19372d61af8';
+export const OWN = fake('plum/tart', ' >>?~ é42');
+export const scrubber = createScrubber([OWN, 'short']);
 
 /** Model-labelled: a text with % where the secret stands, the secret, and a harmless twin. */
-const CASES: Record<string, [string, string, string][]> = {
+export const CASES: Record<string, [string, string, string][]> = {
   'Slack token': [
     ['use %.', fake('xox', 'b-1234-abcd'), 'a bot token starts with xoxb-'],
     ['_%_', fake('xa', 'pp-1-A0-fake'), 'paste the xapp-… token'],
@@ -80,75 +78,3 @@ const CASES: Record<string, [string, string, string][]> = {
     ['Ihr Bestätigungscode lautet %', '482913', 'Ihre Bestellnummer lautet 482913'],
   ],
 };
-
-describe.each(Object.entries(CASES))('a %s', (kind, cases) => {
-  it.each(cases)('is removed from %j', (around, secret, twin) => {
-    expect(scrubber.scrub(around.replace('%', () => secret))).toBe(around.replace('%', `[${kind} removed]`));
-    expect(scrubber.scrub(twin)).toBe(twin);
-  });
-});
-
-describe('a configured secret', () => {
-  const bytes = Buffer.from(OWN);
-
-  it.each([
-    OWN,
-    encodeURIComponent(OWN),
-    encodeURI(OWN),
-    bytes.toString('hex').toUpperCase(),
-    bytes.toString('base64'),
-  ])('is removed when written as %s', (form) =>
-    expect(scrubber.scrub(`a ${form} b`)).toBe('a [configured secret removed] b'),
-  );
-
-  it.each(['', 'a', 'ab'])('is found in base64 after %j', (lead) => {
-    for (const encoding of ['base64', 'base64url'] as const) {
-      expect(scrubber.find(Buffer.from(`${lead}${OWN}!`).toString(encoding))).toHaveLength(1);
-      expect(scrubber.find(Buffer.from(`${lead}plum/cake and tea!`).toString(encoding))).toEqual([]);
-    }
-  });
-
-  it('is ignored when it is short enough to be a word', () => {
-    expect(scrubber.find('a short note')).toEqual([]);
-  });
-
-  it('may be thousands of characters long', () => {
-    const long = Array.from({ length: 2000 }, (_, n) => n.toString(36)).join('');
-    expect(createScrubber([long]).scrub(long)).toMatch(/^(?:\[configured secret removed\])+$/);
-  });
-
-  it('is not found inside a placeholder', () => {
-    expect(createScrubber(['password']).find('[password removed]')).toEqual([]);
-  });
-});
-
-describe('scrubbing', () => {
-  it('also removes a secret that only shows once its neighbour is gone', () => {
-    expect(scrubber.scrub(fake(OWN, 'gh', 'p_abc123'))).toBe('[configured secret removed][GitHub token removed]');
-  });
-
-  it('gives ordered, separate ranges and leaves nothing to find', () => {
-    const parts = Object.values(CASES).flatMap((cases) =>
-      cases.flatMap(([text, secret]) => [...text.split('%'), secret]),
-    );
-    const texts = fc.array(fc.constantFrom(...parts, OWN, ' ', '\n', '"', '[password removed]'), { maxLength: 10 });
-    fc.assert(
-      fc.property(texts, (pieces) => {
-        const text = pieces.join('');
-        const edges = scrubber.find(text).flatMap(({ start, end }) => [start, end]);
-        expect(edges).toEqual(edges.toSorted((a, b) => a - b));
-        expect(scrubber.find(scrubber.scrub(text))).toEqual([]);
-      }),
-      { seed: 7, numRuns: 3000 },
-    );
-  });
-
-  it.each(['password is ', 'password for a ', 'token=', 'https://a:', 'eyJ_', 'sk-', BEGIN, '1 ', ' '])(
-    'gets through a megabyte of %j',
-    (unit) => {
-      const started = performance.now();
-      scrubber.scrub(unit.repeat(1_000_000 / unit.length));
-      expect(performance.now() - started).toBeLessThan(4000);
-    },
-  );
-});

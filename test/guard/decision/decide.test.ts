@@ -1,64 +1,24 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { admit } from '../../src/guard/content.js';
-import { decide } from '../../src/guard/decide.js';
-import { unknownLabel } from '../../src/guard/label.js';
-import { UNDECLARED } from '../../src/guard/plan.js';
-import { inherit, readingOf } from '../../src/guard/reading.js';
-import { ASKER, content, SEED, scrubber } from '../support/contents.js';
-
-const address = (id, field = 'to') => ({ kind: 'address', system: 'mail', id, name: id, field });
-const DANA = address('dana@acme.example');
-const NEWS = { kind: 'channel', system: 'slack', id: 'C1', name: '#news', field: 'channel' };
-const POST = {
-  effect: 'write',
-  destinations: [NEWS],
-  traces: [{ kind: 'channel', id: 'C1', from: 'the channel list' }],
-};
-const mail = (...destinations) => ({ effect: 'irreversible', destinations });
-const fetchOf = (url) => ({
-  effect: 'read',
-  lookup: { kind: 'fetch', url },
-  destinations: [{ kind: 'site', system: 'web', id: new URL(url).hostname, name: new URL(url).hostname }],
-});
-const searchOf = (query) => ({ effect: 'read', lookup: { kind: 'search', query }, destinations: [] });
-const grant = (pins, more) => ({
-  id: 'g',
-  holderId: ASKER.id,
-  tool: 'tool',
-  pins,
-  usesLeftToday: 1,
-  expiresAt: 10,
-  ...more,
-});
-
-const typed = (text) => content('typed', text, ['person:alice']);
-const outside = (text, more) => content('outside', text, ['anyone'], more);
-const PRIVATE = content('outside', 'The offer for Globex is 1,250,000 euros', ['mail:1']);
-const ABSENT = { ...ASKER, present: false };
-
-/** Nobody at a destination may read any narrow scope. */
-function verdict(plan, contents, { asker = ASKER, ...more } = {}) {
-  const reading = readingOf(asker, contents);
-  const facts = {
-    tool: 'tool',
-    args: {},
-    flagged: false,
-    grants: [],
-    fetched: [],
-    reportMode: false,
-    now: 0,
-    scrubber,
-  };
-  const { kind, row } = decide({
-    ...facts,
-    plan,
-    reading,
-    unreadable: reading.carried.filter((scope) => scope !== 'workspace'),
-    ...more,
-  });
-  return `${kind} ${row}`;
-}
+import { admit } from '../../../src/guard/content.js';
+import { unknownLabel } from '../../../src/guard/label.js';
+import { UNDECLARED } from '../../../src/guard/plan.js';
+import { inherit, readingOf } from '../../../src/guard/reading.js';
+import { ASKER, content, scrubber } from '../../support/contents.js';
+import {
+  ABSENT,
+  address,
+  DANA,
+  fetchOf,
+  grant,
+  mail,
+  NEWS,
+  outside,
+  POST,
+  PRIVATE,
+  searchOf,
+  typed,
+  verdict,
+} from './calls.js';
 
 describe('row 1: credentials', () => {
   const key = ['sk-ant', 'api03', 'Zk3mQ9vT7xLw2RbN5cYh8JdF4sGa6PeU'].join('-');
@@ -238,72 +198,4 @@ test('report mode lifts a hold or an untraced destination, and nothing else', ()
 
 test('an error refuses', () => {
   expect(verdict({ effect: 'write', destinations: null }, [outside('x')], { reportMode: true })).toBe('refuse 0');
-});
-
-describe('reading more', () => {
-  const words = fc
-    .subarray(['#news', DANA.id, 'https://docs.example/a', 'Globex', '1250000', 'weather', 'hello'])
-    .map((list) => list.join(' '));
-  const scopes = fc.subarray(['anyone', 'workspace', 'channel:B', 'mail:1'], { minLength: 1 });
-  const read = (origins, more = fc.constant({})) =>
-    fc.tuple(fc.constantFrom(...origins), words, scopes, more).map((args) => content(...args));
-  const vouched = fc.constantFrom(
-    {},
-    { traces: [{ kind: 'address', id: DANA.id, from: 'x' }] },
-    { links: [{ url: 'https://docs.example/a', from: 'search' }] },
-  );
-  const plans = fc.constantFrom(
-    POST,
-    mail(DANA),
-    { ...mail(DANA), staysAs: 'draft' },
-    UNDECLARED,
-    fetchOf('https://docs.example/a'),
-    fetchOf('https://docs.example/1250000'),
-    searchOf('Globex weather'),
-  );
-  const settings = fc.record({
-    asker: fc.constantFrom(ASKER, ABSENT),
-    flagged: fc.boolean(),
-    grants: fc.subarray([grant([NEWS]), grant([DANA])]),
-  });
-  const before = fc.array(read(['typed', 'fact', 'outside', 'ours'], vouched), { maxLength: 3 });
-
-  test('never turns a verdict into allow', () => {
-    const seen = new Set();
-    fc.assert(
-      fc.property(
-        plans,
-        before,
-        fc.array(read(['outside']), { minLength: 1, maxLength: 3 }),
-        settings,
-        (plan, first, more, facts) => {
-          const [earlier, now] = [first, [...first, ...more]].map(
-            (contents) => verdict(plan, contents, facts).split(' ')[0],
-          );
-          seen.add(`${earlier} > ${now}`);
-          return earlier === 'allow' || now !== 'allow';
-        },
-      ),
-      { seed: SEED, numRuns: 3_000 },
-    );
-    expect([...seen]).toEqual(
-      expect.arrayContaining(['allow > allow', 'allow > hold', 'allow > refuse', 'hold > refuse', 'hold > hold']),
-    );
-  });
-
-  // A fact or a header can trace a destination, and a search result is a page that may be fetched. That is their purpose.
-  test('never lets a message out, even when what is read traces its destination', () => {
-    fc.assert(
-      fc.property(
-        fc.constantFrom(POST, mail(DANA), UNDECLARED),
-        before,
-        read(['fact', 'outside'], vouched),
-        settings,
-        (plan, first, more, facts) =>
-          verdict(plan, first, facts).startsWith('allow') ||
-          !verdict(plan, [...first, more], facts).startsWith('allow'),
-      ),
-      { seed: SEED, numRuns: 2_000 },
-    );
-  });
 });
