@@ -31,7 +31,8 @@ const BY_NAME: readonly (readonly [ShellRule, RegExp, RegExp?])[] = [
 ];
 const BEFORE_VERB = 'C c R H w repo git-dir work-tree prefix registry filter workspace profile region context';
 
-const isRemote = (path: string): boolean => /^[^/:]+:/.test(path);
+const HOST = /^[^/:]+:/;
+const isRemote = (path: string): boolean => HOST.test(path);
 
 const copy =
   (valued: string, remote = false): Reader =>
@@ -42,10 +43,11 @@ const copy =
     const target = folder ?? given.operands.at(-1) ?? '';
     if (remote && isRemote(target)) return { breaks: sources.length > 0 && 'upload', reads: sources };
     const isFolder = folder || sources.length > 1 || /(^|\/)\.{0,2}$|^(~|\/\w+)$|\/\.(ssh|git)$/.test(target);
+    const nameOf = (source: string): string => baseName(remote ? source.replace(HOST, '') : source);
     return {
       reads: sources,
       copies: true,
-      writes: isFolder ? sources.map((source) => `${target}/${baseName(source)}`) : [target],
+      writes: isFolder ? sources.map((source) => `${target}/${nameOf(source)}`) : [target],
       prints: remote && sources.some(isRemote) ? FETCHED : undefined,
     };
   };

@@ -19,9 +19,10 @@ export function curl(args: readonly string[]): Effects {
   const head = given.values(CURL_HEAD);
   const [folder] = given.values('output-dir');
   const saved = [...given.values('o output'), ...(given.has('O remote-name remote-name-all') ? urls.map(savedAs) : [])];
-  const sent = [...given.values(CURL_BODY), ...head].flatMap(
-    (value) => /^(?:[\w-]*=?@|\w+=<)([^;]+)/.exec(value)?.[1] ?? [],
-  );
+  // Only these read a file after "@". In a user's name or agent it is part of a mail address.
+  const sent = given
+    .values(`${CURL_BODY} H header url-query`)
+    .flatMap((value) => /^(?:[\w-]*=?@|\w+=<)([^;]+)/.exec(value)?.[1] ?? []);
   return {
     breaks: (given.has(CURL_BODY) || sent.length > 0 || [...urls, ...head].some(carries)) && 'upload',
     reads: [...sent, ...given.values('T upload-file K config'), ...urls.filter((url) => /^file:/i.test(url))],
