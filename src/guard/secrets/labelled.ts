@@ -43,12 +43,13 @@ const GAP = String.raw`[ \t\xA0]{0,12}`;
 const ASSIGN = String.raw`\\?["'*_\x60]{0,2}${GAP}(?:=>|:=|[:=：](?![:=]))(?:[*_]{1,2}(?=\s))?${GAP}`;
 const NEXT_LINE = String.raw`(?:(?<!= {0,12})\r?\n\s{0,8})?(?:\x60{3}\s?)?`;
 const OF_WHAT = String.raw`(?: (?:for|to|of|on|für|pour|du|de|del|do|da|para|per|voor)(?: [^\s\0:=,;]{0,39}[^\s\0:=,;.!?]){1,5}?)?`;
-const IS = String.raw`(?:[*_]{0,2} (?:is|was|will be|ist|lautet|est|es|é|è|(?:has been |was |is )?(?:changed|set|reset|updated) to)|['’]s)(?: (?:now|still|just))?(?: ?:\s{0,8}|\s{1,8})`;
+// The longer forms come first, or "changed" would be taken for the value of "was changed to …".
+const IS = String.raw`(?:[*_]{0,2} (?:(?:has been |was |is |will be )?(?:changed|set|reset|updated) to|is|was|will be|ist|lautet|est|es|é|è)|['’]s)(?: (?:now|still|just))?(?: ?:\s{0,8}|\s{1,8})`;
 const JOINT = `${OF_WHAT}(?:${ASSIGN}${NEXT_LINE}|${IS}${NEXT_LINE})`;
 
 const PASSWORD = `pass(?:word|wd|phrase|code|wort)|kennwort|mot de passe|contraseña|senha|wachtwoord|(?<![a-z])(?:pwd?|pass(?=["']? ?[:=]))`;
 const ENDS_CLAUSE =
-  /^[*_~`"'”]{0,3}(?:[ \t]*(?:$|[\r\n\0])|[.,;!)](?:\s|$)| (?:(?:and|but|for|if|now|today|until|btw)\b|[-–—(]))/;
+  /^[*_~`"'”]{0,3}(?:[ \t]*(?:$|[\r\n\0])|[.,;!)]{1,4}(?:\s|$)| (?:(?:and|but|for|if|now|today|until|btw)\b|[-–—(]))/;
 /** "The database password" is no meeting's, however close the link. */
 const BARE_LABEL = /(?:^|[^\w ]|\b(?:the|with|and|meeting|zoom|teams|webinar)|[\d/=]\S{0,40}) {0,4}$/i;
 

@@ -19,7 +19,7 @@ export function unwrap(written: string): Value {
 }
 
 const STAND_IN =
-  /^(?:[*x•._#-]+$|\$\{|\$\(|\$[A-Z_]+$|\$[a-z_]+$|%\w+%?$|\{|<|&lt;|\[|\(|your[_ -]|(?:null|nil|none|true|false|undefined|string|redacted|n\/a|tbd|todo)$)/i;
+  /^(?:[*x•._#-]+$|\$\{|\$\(|\$[a-z_]+$|%\w+%?$|\{|<|&lt;|\[|\(|your[_ -]|(?:null|nil|none|true|false|undefined|string|redacted|n\/a|tbd|todo)$)/i;
 const CODE =
   /^(?:[a-z_]+\.)*(?:[a-z_]+|(?:base|sha|md|utf|uuid)[a-z_]*\d{1,3}[a-z_]*)(?:\(|\[)|^(?:process\.env|os\.environ|env|this|self|config|secrets|settings|args|options|req)\./i;
 const PLACE = /^(?:https?:\/\/|~?\/[\w.-]+\/|#[a-z-]+$)/;
@@ -43,13 +43,13 @@ const SAID_OF_PASSWORDS = new Set(
   default temporary current available case-sensitive sensitive plaintext cleartext password please see ask use enter none
   nothing something anything everything whatever enough again back out up down over elsewhere somewhere inside useless
   better longer shorter stronger weaker dead stale obsolete live active inactive unchanged mine yours ours all one
-  length complexity entropy strength reuse rotation expiry
+  length complexity entropy strength reuse rotation expiry expire change rotate
   falsch abgelaufen richtig sicher incorrecte expiré invalide incorrecta caducada incorreta expirada errada scaduta
   sbagliata errata verlopen onjuist fout`.split(/\s+/),
 );
 
 /** Whether a word is more likely said about a password ("expired", "too") than used as one. */
 export function describesPassword(word: string): boolean {
-  const lower = word.toLowerCase().replace(/!{1,3}$/, '');
+  const lower = word.toLowerCase().replace(/!$/, '');
   return SAID_OF_PASSWORDS.has(lower) || /^[a-z-]{2,}(?:ed|ing|ly|[ai]ble|ous|ive|ful|less)$/.test(lower);
 }
