@@ -16,7 +16,7 @@ export function splitPassages(message: string): Passage[] {
   // Pasted text can hold fences of its own, so everything from the first fence to the last is taken as pasted.
   const fences = [...message.matchAll(/```+|^~~~+/gm)];
   const first = fences[0];
-  const last = fences.length > 1 && fences.length % 2 === 0 ? fences.at(-1) : undefined;
+  const last = fences.length % 2 === 0 ? fences.at(-1) : undefined;
   let restIsQuote = false;
   const addProse = (prose: string): void => {
     for (const line of prose.split(/\r\n|\r|\n/)) {

@@ -33,7 +33,7 @@ export const PRIVATE = content('outside', 'The offer for Globex is 1,250,000 eur
 export const ABSENT = { ...ASKER, present: false };
 
 /** Nobody at a destination may read any narrow scope. */
-export function verdict(plan, contents, { asker = ASKER, ...more } = {}) {
+export function caseOf(plan, contents, { asker = ASKER, ...more } = {}) {
   const reading = readingOf(asker, contents);
   const facts = {
     tool: 'tool',
@@ -45,12 +45,16 @@ export function verdict(plan, contents, { asker = ASKER, ...more } = {}) {
     now: 0,
     scrubber,
   };
-  const { kind, row } = decide({
+  return {
     ...facts,
     plan,
     reading,
     unreadable: reading.carried.filter((scope) => scope !== 'workspace'),
     ...more,
-  });
+  };
+}
+
+export function verdict(plan, contents, more) {
+  const { kind, row } = decide(caseOf(plan, contents, more));
   return `${kind} ${row}`;
 }
