@@ -12,7 +12,7 @@ export const FLOOR = [fileURLToPath(new URL('floor.mjs', import.meta.url))];
 export const SAYSO = [MAIN, 'start'];
 
 /** Runs `work` with a bot in its own process, between a loopback Slack and a model that answers at once. */
-export async function withBot(args, work, more = {}) {
+export async function withBot(args, work, more = {}, program = process.execPath) {
   const slack = await new SlackServer().start();
   const model = await new ModelServer().start();
   const database = await freshDatabase();
@@ -31,10 +31,15 @@ export async function withBot(args, work, more = {}) {
     ...more,
   };
   const begun = performance.now();
-  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, args, { env, cwd: database.home, stdio: ['ignore', 'pipe', 'pipe'] });
   // The log is written as usual, and only its troubles are shown.
   createInterface(child.stderr).on('line', (line) => /^\{"level":"info"|^looked up/.test(line) || console.error(line));
-  const url = /http\S+/.exec(String(await once(child.stdout, 'data')))?.[0];
+  const exited = once(child, 'exit');
+  const [greeting] = await Promise.race([
+    once(child.stdout, 'data'),
+    exited.then(() => Promise.reject(new Error(`${program} ended`))),
+  ]);
+  const url = /http\S+/.exec(String(greeting))?.[0];
   const startMs = performance.now() - begun;
 
   const waiting = new Map();
@@ -58,7 +63,7 @@ export async function withBot(args, work, more = {}) {
     return await work({ slack, model, database, env, url, startMs, mention, megabytes });
   } finally {
     child.kill();
-    await once(child, 'exit');
+    await exited;
     slack.close();
     model.close();
     await database.drop();

@@ -4,6 +4,7 @@ import { digest } from './digest.js';
 import { endurance, faults } from './faults.js';
 import { growth } from './growth.js';
 import { importing } from './importing.js';
+import { install } from './install.js';
 import { benchMail } from './mail.js';
 import { mailbox } from './mailbox.js';
 import { programs } from './programs.js';
@@ -23,6 +24,7 @@ const PARTS = {
   sandbox,
   faults,
   endurance,
+  install,
   rules: (half = 'held') => benchRules(half),
 };
 const WITH_FOLDER = { recall, mail: benchMail };
