@@ -71,7 +71,10 @@ export async function startMcpWorld(servers, options) {
     writeFileSync(join(world.env.SAYSO_HOME, 'mcp.json'), JSON.stringify({ mcpServers }));
   const world = await startWorld({
     ...options,
-    before: (made) => configure(made, typeof servers === 'function' ? servers(made) : servers),
+    before(made) {
+      configure(made, typeof servers === 'function' ? servers(made) : servers);
+      options?.before?.(made);
+    },
   });
   world.configure = (mcpServers) => configure(world, mcpServers);
   world.admin = await Visitor.as(world, ALICE);
