@@ -54,6 +54,17 @@ describe('who recalls a fact', () => {
     expect(wordsOf(turn.to('DUALICE')[0])).toContain('review is on Monday');
   });
 
+  test('a link in a request recalls what is known of its site, and not every fact with a link', async () => {
+    const world = await startWorld();
+    await world.mention(ALICE, GENERAL, 'remember the holiday policy is at https://www.wiki.example/holidays');
+    expect(
+      await recalled(world, BOB, GENERAL, 'How long is the warranty at https://www.kilnworld.example/ ?'),
+    ).not.toContain('holiday policy');
+    expect(await recalled(world, BOB, GENERAL, 'What is at https://www.wiki.example/holidays ?')).toContain(
+      'holiday policy',
+    );
+  });
+
   test('small talk loads nothing', async () => {
     const world = await startWorld();
     await plant(world, 'Thanks to you the warehouse opens soon');

@@ -24,10 +24,13 @@ const FOR_THE_WEB = /\b(?:search|look up|check|browse) (?:on )?(?:the )?(?:web|i
 const ASKS =
   /[?？؟]|^\W*(?:please\W+)?(?:wh(?:at|o|en|ere|ich|y)|how|is|are|did|does|any|tell me|remind me|find|look|search|summari[sz]e)\b/i;
 
+/** A link's scheme and ending match any memory with a link, whose scope would then make a fetch wait for a click. */
+const AROUND_A_SITE = /\bhttps?:\/\/(?:www\.)?([\w.-]{1,253})\.[a-z]+\b/gi;
+
 /** Loads what bears on the request, over only those scopes that the whole conversation may read. */
 export async function recall(core: Core, run: Run, hasModel: boolean): Promise<void> {
   const viewer = core.directory.viewer(run.person, run.seat.place);
-  const query = run.typed || run.request.map(({ text }) => text).join('\n');
+  const query = (run.typed || run.request.map(({ text }) => text).join('\n')).replace(AROUND_A_SITE, '$1');
   const hits = (await core.search.find(query, viewer, MAX_CANDIDATES, !hasModel || wantsQuotes(query))).filter(
     ({ relevant }) => relevant,
   );
