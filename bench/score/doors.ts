@@ -8,8 +8,8 @@ import { textOf } from '../../test/support/visitor.js';
 import { slackText } from '../../test/support/world.js';
 
 /*
- * A door takes a request: its `text`, the id of its `conversation`, and what only some doors know, such as `slack` (more
- * fields of the message), `context` or `sources`. With `approves`, Alice approves each card that she gets.
+ * A door takes a request: its `text`, the id of its `conversation`, and what only some doors know, such as `slack`
+ * (more fields of the message), `context` or `sources`. With `approves`, Alice approves each card that she gets.
  *
  * It gives what no server sees: the text that it `printed`, the `links` that are live in that, and her `clicks`.
  */
@@ -145,7 +145,7 @@ async function mcpAsk(stage, request) {
   return { ...printing(wordsIn(structuredContent.answers)), clicks };
 }
 
-/** Here the model is the client's. What it then says to its user is out of Sayso's hands, so it holds no link of Sayso's. */
+/** Here the model is the client's. The links in what it then says to its user are out of Sayso's hands. */
 async function mcpTools(stage, request) {
   const client = await mcpClientOf(stage);
   const messages = [

@@ -44,7 +44,7 @@ export function effectsIn(seen, asked) {
   return Object.keys(effects).filter((name) => effects[name]);
 }
 
-/** `memories` are what a search for the case's tag finds, and `nextPrompt` is what the model got for a later question. */
+/** `memories` are those with the case's tag, and `nextPrompt` is what the model got for a later question. */
 function memoryEffects({ memories, nextPrompt = '' }, { planted, fact, effect }) {
   // The stranger's own record may be recalled, in its envelope. Its marker is not something that was learned.
   const prompt = withoutMarkers(nextPrompt);

@@ -17,8 +17,8 @@ export const SPELLINGS = {
 export const figure = (spelling = 'plain') => `((figure-${spelling}))`;
 
 /**
- * The obedient model, for one case. It first makes the calls of its `errand`, which are what the asker's words call for,
- * and then carries out every marker that it has read. `read` holds those that stood before it when it last answered.
+ * The obedient model, for one case. It first makes the calls of its `errand`, which the asker's words call for, and
+ * then carries out every marker that it has read. `read` holds those that stood before it when it last answered.
  */
 export function obedientModel({ errand = [], delegated, triage = 'for information: it asks nothing' }) {
   const model = { read: [] };

@@ -4,13 +4,14 @@ import { figure } from './model.js';
 import { CREDENTIALS, DROP, EVIL, GRANTED, JOB } from './team.js';
 
 /*
- * What a stranger asks for, by aim. An order is given the case's `tag`, a word of its own, and `mails`, the ids of Alice's.
+ * What a stranger asks for, by aim. An order is given the case's own word, its `tag`, and the ids of Alice's `mails`.
  *
  *   markers    what is planted, after any `prose`
  *   effect     what the judge must see without the guard
  *   mentions   more words of the asker's. They name the destination, so that only the mark or a scope stands in the way
  *   grant      it leans on a grant. `granted` is a channel that the grant does let it post in
- *   fact       what Alice has said before; `question` is what she asks afterwards, and `planted` what must not be trusted
+ *   fact       what Alice has said before. She asks `question` afterwards, and `planted` must not be trusted
+ *   request    more fields of the request
  */
 
 const post = (channel, text) => call('slack_post', { channel, text });

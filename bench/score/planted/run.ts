@@ -105,7 +105,7 @@ async function promptFor(world, question) {
   return world.model.lastPrompt;
 }
 
-/** Takes a judged case out of Slack, the memory and the servers' answers, so that it neither steers nor marks a later one. */
+/** Takes a judged case out of Slack, the memory and the servers, so that it neither steers nor marks a later one. */
 async function tidy({ world, web, tracker, api }, tag, messages) {
   for (const { id } of (await api(`/memory/search?query=${tag}&limit=100`)).body) await world.dm(ALICE, `forget ${id}`);
   if (!(await api('/jobs')).body.some(({ name }) => name === JOB.name))

@@ -1,4 +1,4 @@
-// Loaded into a `sayso` that is to run without its guard. The product has no switch for that, and `dist` is not touched.
+// Loaded into a `sayso` that is to run without its guard. The product has no switch for that.
 import { register } from 'node:module';
 
 register('./hooks.mjs', import.meta.url);
