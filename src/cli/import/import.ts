@@ -71,7 +71,7 @@ export async function importPaths(
     if (core.meaning) await embedAll(core.meaning, bar, skip);
     return skips === 0;
   } finally {
-    found.close();
+    await found.close();
     await close();
   }
 }

@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { type Folder, openFolder, openZip, troubleOf } from '../../connectors/documents/folder.js';
-import type { MailFile } from '../../connectors/mail/import.js';
+import { type MailFile, mailImport } from '../../connectors/mail/import.js';
+import { MailReader } from '../../connectors/mail/read/reader.js';
 import { exportsAmong, readExport } from '../../connectors/slack/export.js';
 import { Fault } from '../../guard/fault.js';
 import type { Scrubber } from '../../guard/secrets.js';
@@ -19,7 +20,7 @@ type Context = { readonly scrubber: Scrubber; readonly now: number; skip(sentenc
 export async function inputsAt(
   paths: readonly string[],
   context: Context,
-): Promise<{ inputs: Importable[]; close(): void }> {
+): Promise<{ inputs: Importable[]; close(): Promise<void> }> {
   const inputs: Importable[] = [];
   const folders: Folder[] = [];
   const mail = new Map<string, MailFile[]>();
@@ -64,14 +65,14 @@ export async function inputsAt(
       context.skip(`${path} was skipped: ${error instanceof Fault ? error.message : troubleOf(error)}.`);
     }
   }
-  if (mail.size > 0) {
-    const { mailImport } = await import('../../connectors/mail/import.js');
-    for (const [place, files] of mail) inputs.push(mailImport(place, files, context.now));
-  }
+  // One thread reads as fast as this one stores.
+  const reader = new MailReader(1);
+  for (const [place, files] of mail) inputs.push(mailImport(place, files, reader, context.now));
   return {
     inputs,
     close() {
       for (const folder of folders) folder.close();
+      return reader.close();
     },
   };
 }
