@@ -31,7 +31,11 @@ export async function withBot(args, work, more = {}, program = process.execPath)
     ...more,
   };
   const begun = performance.now();
-  const child = spawn(program, args, { env, cwd: database.home, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, args, {
+    env,
+    cwd: database.home,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   // The log is written as usual, and only its troubles are shown.
   createInterface(child.stderr).on('line', (line) => /^\{"level":"info"|^looked up/.test(line) || console.error(line));
   const exited = once(child, 'exit');
