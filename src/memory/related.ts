@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+import { sql } from 'kysely';
 import type { Clock } from '../store/clock.js';
 import { readableScopes, type Viewer } from '../store/scopes.js';
 import type { Store } from '../store/store.js';
@@ -9,11 +11,17 @@ import { termsOf } from './terms.js';
 
 /** Those that share the most words with a text are compared with it. */
 const MAX_COMPARED = 25;
+const MAX_KEPT = 5_000;
+const STANDINGS = { fact: ['trusted'], claim: ['unverified', 'held'] } as const;
 
 export type Relation = Exclude<Comparison, { kind: 'apart' }> & { readonly memory: Memory };
 
 /** Finds the facts or claims that a text repeats or contradicts. Only what the viewer may read is compared. */
 export class Related {
+  /** By a hash of both texts. The review queue asks the same hundreds of questions again after each click. */
+  readonly #compared = new Map<string, Comparison>();
+  #rules: Promise<typeof import('./conflicts/compare.js')> | undefined;
+
   constructor(
     private readonly store: Store,
     private readonly clock: Clock,
@@ -27,7 +35,8 @@ export class Related {
     isFact = false,
   ): Promise<Relation[]> {
     const terms = termsOf(text);
-    const live = this.#live(among);
+    // Adding nothing keeps the planner on the words and the ids, where the index on standing would read every memory.
+    const live = liveMemories(this.store.db, this.clock()).where(sql<string>`standing || ''`, 'in', STANDINGS[among]);
     if (terms.length === 0 || !(await this.any(among))) return [];
     const rows = await live
       .select(['id', 'scopes', 'terms'])
@@ -46,12 +55,12 @@ export class Related {
       .slice(0, MAX_COMPARED)
       .map((row) => row.id);
     if (closest.length === 0) return [];
-    // The rules are large, and many a command never needs them.
-    const { compare } = await import('./conflicts/compare.js');
     const pause = takingTurns();
     const relations: Relation[] = [];
     for (const memory of (await live.selectAll().where('id', 'in', closest).execute()).map(memoryOf)) {
-      const comparison = isFact && among === 'claim' ? compare(text, memory.text) : compare(memory.text, text);
+      const comparison = await (isFact && among === 'claim'
+        ? this.#compare(text, memory.text)
+        : this.#compare(memory.text, text));
       if (comparison.kind !== 'apart') relations.push({ ...comparison, memory });
       await pause();
     }
@@ -59,15 +68,18 @@ export class Related {
   }
 
   async any(kind: 'fact' | 'claim'): Promise<boolean> {
-    return (await this.#live(kind).select('seq').limit(1).executeTakeFirst()) !== undefined;
+    const live = liveMemories(this.store.db, this.clock()).where('standing', 'in', STANDINGS[kind]);
+    return (await live.select('seq').limit(1).executeTakeFirst()) !== undefined;
   }
 
-  #live(kind: 'fact' | 'claim') {
-    return liveMemories(this.store.db, this.clock()).where(
-      'standing',
-      'in',
-      kind === 'fact' ? ['trusted'] : ['unverified', 'held'],
-    );
+  async #compare(fact: string, claim: string): Promise<Comparison> {
+    const key = hash('sha256', JSON.stringify([fact, claim]), 'base64');
+    // The rules are large, and many a command never needs them.
+    this.#rules ??= import('./conflicts/compare.js');
+    const comparison = this.#compared.get(key) ?? (await this.#rules).compare(fact, claim);
+    if (this.#compared.size >= MAX_KEPT) this.#compared.clear();
+    this.#compared.set(key, comparison);
+    return comparison;
   }
 
   /** For a fact, the claims that dispute it. For anything else, the facts that it disagrees with. */

@@ -292,7 +292,7 @@ const INDEXES: [table: string, ...columns: string[]][] = [
   ['outbox', 'created_at'],
   ['audit', 'scopes'],
   ['audit', 'at'],
-  ['memories', 'standing', 'scopes'],
+  ['memories', 'standing', 'scopes', 'forgotten_at', 'expires_at'],
   ['queue', 'worker', 'lane', 'seq'],
   ['runs', 'thread', 'seq'],
   ['runs', 'created_at'],
