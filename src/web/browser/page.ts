@@ -1,20 +1,20 @@
 // Every page works without this. It only spares a reload and a few clicks.
 
-const FIRST_LOOK_MS = 120;
-const SLOWEST_LOOK_MS = 1_500;
+/** The chat's server holds each look until there is news. This spares any other, and one that fails. */
+const BETWEEN_LOOKS_MS = 700;
 
 /** While an answer is on its way, takes the live parts of the page from a fresh copy of it. */
-async function followAnswer(wait: number): Promise<void> {
+async function followAnswer(): Promise<void> {
   if (!document.querySelector('[data-busy]')) return;
-  await new Promise((resolve) => setTimeout(resolve, wait));
-  const response = await fetch(location.href).catch(() => undefined);
+  const pause = new Promise((resolve) => setTimeout(resolve, BETWEEN_LOOKS_MS));
+  const response = await fetch(location.href, { headers: { prefer: 'wait' } }).catch(() => undefined);
   if (response?.redirected) return location.assign(response.url);
   const fresh = new DOMParser().parseFromString(response?.ok ? await response.text() : '', 'text/html');
   for (const part of document.querySelectorAll('[data-live]')) {
     const next = fresh.getElementById(part.id);
     if (next && update(part, next) && part.id === 'transcript') scrollToEnd();
   }
-  return followAnswer(Math.min(SLOWEST_LOOK_MS, wait * 1.5));
+  return pause.then(followAnswer);
 }
 
 /** Leaves what has not changed in place, so that a screen reader reads only what is new, and no typing is lost. */
@@ -54,4 +54,4 @@ for (const button of document.querySelectorAll<HTMLButtonElement>('[data-tick-al
 
 document.querySelector('#sections [aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
 scrollToEnd();
-await followAnswer(FIRST_LOOK_MS);
+await followAnswer();

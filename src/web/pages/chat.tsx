@@ -13,6 +13,7 @@ import { figure } from '../ui/format.js';
 import { HeldCall } from '../ui/held-call.js';
 import { page } from '../ui/layout.js';
 import { Act, Empty, Hidden, Post, Row, When } from '../ui/parts.js';
+import { isStillBusy } from '../waiting.js';
 
 const MAX_MESSAGE = 40_000;
 const ICON = 'M4 5h16v11h-9l-4.5 4v-4H4z';
@@ -61,7 +62,7 @@ async function show(visit: Visit, chatId: string): Promise<Response> {
   const { core, person, site } = visit.var;
   const thread = threadOf(person, chatId);
   // Asked first: the other way round, an answer that lands between the two would never be shown.
-  const busy = await isBusy(core, thread);
+  const busy = await isStillBusy(visit, () => isBusy(core, thread));
   const lines = await linesOf(core, person, thread);
   const earlier = lines.length === 0 ? await chatsOf(core, person) : [];
   const aside = lines.length > 0 && (
