@@ -135,6 +135,10 @@ describe('runs', () => {
     const make = () => api('/runs?wait=0', { text: 'remember the sky is green' }, { 'idempotency-key': 'one' });
     const [first, second] = [await make(), await make()];
     expect([first.status, first.body.state, second.body.id]).toEqual([202, 'working', first.body.id]);
+    expect(await api('/runs', { text: 'Something else' }, { 'idempotency-key': 'one' })).toMatchObject({
+      status: 422,
+      body: { error: expect.stringContaining('used for another request') },
+    });
     const waiting = api(`/runs/${first.body.id}?wait=20`);
     answer({ text: 'Late' });
     expect((await waiting).body).toMatchObject({ state: 'answered', answers: [{ text: 'Late' }] });

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { endsWithin } from '../../bot/abort.js';
@@ -69,7 +70,9 @@ export class Requests {
     const inHand = await runs.where('state', '=', 'waiting').execute();
     if (inHand.filter(({ thread }) => thread.startsWith(`token:${caller.person.id}:`)).length >= MAX_IN_HAND)
       throw new Busy(`${MAX_IN_HAND} of your requests are in hand already. Wait for those first.`);
-    const id = newId('r');
+    // A run does not keep its request, so its id ends in a few digits by which to know that again.
+    const mark = key === undefined ? '' : hash('sha256', JSON.stringify([key, question])).slice(0, 6);
+    const id = newId('r') + mark;
     const event = {
       id,
       key: threadsOf(caller) + (key === undefined ? id : `key:${key}`),
@@ -79,7 +82,10 @@ export class Requests {
       payload: { tokenId: caller.token.id, run: id, question },
     };
     await receive(core, event);
-    return key === undefined ? id : (await runs.where('key', '=', event.key).executeTakeFirstOrThrow()).id;
+    if (key === undefined) return id;
+    const first = await runs.where('key', '=', event.key).executeTakeFirstOrThrow();
+    if (first.id.endsWith(mark)) return first.id;
+    throw new Fault('That Idempotency-Key was used for another request. Give each request a key of its own.');
   }
 
   /** Waits, for at most `seconds`, until the run is no longer working. Undefined for one that is not this token's. */

@@ -31,7 +31,7 @@ const make = createRoute({
         .string()
         .regex(/^[!-~]{1,200}$/)
         .optional()
-        .meta({ description: 'A second request with the same key gives the first run.' }),
+        .meta({ description: 'A repeat with the same key gives the first run. Another request with it gets 422.' }),
     }),
     body: json('The request', Question),
   },
