@@ -7,12 +7,13 @@ import { Fault } from '../guard/fault.js';
 import { newId } from '../store/ids.js';
 import type { Settings } from './settings.js';
 import { TERMINAL, TerminalDoor } from './terminal-door.js';
-import { wire } from './wire.js';
+import { proveSandboxOf, wire } from './wire.js';
 
 /** One run as the first admin. Says whether all went well. */
 export async function ask(settings: Settings, text: string): Promise<boolean> {
   if (text.trim() === '')
     throw new Fault('There is nothing to ask. Try: sayso ask "remember the offsite is on 12 May"');
+  await proveSandboxOf(settings);
   const thread = `terminal:${newId('t')}`;
   const { bot, close } = await wire(settings, { worker: thread });
   try {

@@ -11,7 +11,7 @@ import { mcpServer } from '../web/api/mcp-server.js';
 import { PACKAGE } from './package.js';
 import type { Settings } from './settings.js';
 import { Stdio } from './stdio.js';
-import { wire } from './wire.js';
+import { proveSandboxOf, wire } from './wire.js';
 
 /** How long what is in hand gets to finish, once the client has gone. */
 const FINISH_MS = 60_000;
@@ -19,6 +19,7 @@ const FINISH_MS = 60_000;
 /** Serves from the data folder, beside `sayso start` or without it, until the client goes. */
 export async function serveStdio(settings: Settings, variables: NodeJS.ProcessEnv): Promise<void> {
   const token = tokenIn(variables);
+  await proveSandboxOf(settings);
   const sayso = await wire(settings, { worker: `mcp:${newId('t')}` });
   try {
     const { core } = sayso.bot;

@@ -19,6 +19,7 @@ import type { Environment } from './environment.js';
 import { readMailSettings } from './mail-settings.js';
 import { readMcpSettings } from './mcp-settings.js';
 import { readCli, readShell } from './sandbox-settings.js';
+import { misspeltAmong } from './setting-names.js';
 import { Reader } from './settings-reader.js';
 
 const PROVIDERS = {
@@ -73,7 +74,7 @@ export type Settings = {
 
 /** Names every bad setting at once, each with its fix. A value that may be a credential is never repeated. */
 export function readSettings({ home, values }: Environment): Settings {
-  const problems: string[] = [];
+  const problems = misspeltAmong(Object.keys(values));
   const read = new Reader(values, problems);
   const databaseUrl = read.url('DATABASE_URL', ['postgres:', 'postgresql:'], 'postgres://user:password@host/sayso');
   const isCli = read.text('SAYSO_MODEL')?.startsWith('cli:');

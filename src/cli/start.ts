@@ -17,7 +17,7 @@ import { isAskedToPause } from './data/pause.js';
 import { PACKAGE } from './package.js';
 import type { Settings } from './settings.js';
 import type { Base, Sayso } from './wire.js';
-import { assemble, closeBase, openBase, SERVER, type Wiring } from './wire.js';
+import { assemble, closeBase, openBase, proveSandboxOf, SERVER, type Wiring } from './wire.js';
 
 const LOOK_MS = 1_000;
 const NEWS = {
@@ -54,8 +54,7 @@ export async function launch(settings: Settings, more: Omit<Wiring, 'worker'> = 
   try {
     sayso = await assemble({ ...settings, port: web.port }, wiring, base);
     const { bot, mail } = sayso;
-    if (settings.shell || settings.cli)
-      await (await import('../connectors/sandbox/sandbox.js')).proveSandbox(settings.sandbox);
+    await proveSandboxOf(settings);
     await bot.engine.prove?.();
     await bot.serve();
     const site = {

@@ -128,3 +128,8 @@ export function offline(settings: Settings): Settings {
     mail: { ...settings.mail, mailbox: undefined },
   };
 }
+
+/** Before any run: a sandbox that cannot be watched would hold no command to its limits. */
+export async function proveSandboxOf({ shell, cli, sandbox }: Settings): Promise<void> {
+  if (shell || cli) await (await import('../connectors/sandbox/sandbox.js')).proveSandbox(sandbox);
+}

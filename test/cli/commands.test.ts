@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readEnvironment } from '../../src/cli/environment.js';
@@ -85,7 +85,23 @@ describe('a bad setting is named at start, with its fix', () => {
     [{ SLACK_BOT_TOKEN: 'xapp-1', SLACK_APP_TOKEN: 'xoxb-1' }, /must start with xoxb-.*\n.*must start with xapp-/],
     [{ DATABASE_URL: 'mysql://x' }, /DATABASE_URL must be a URL such as postgres/],
     [{ SAYSO_ADMIN: 'Dana <d@x.example>' }, /SAYSO_ADMIN must be one mail address/],
+    [{ SAYSO_MODLE: 'openai:x' }, /SAYSO_MODLE is no setting. Did you mean SAYSO_MODEL\?/],
+    [{ SAYSO_MODEL_API_KEY: 'x' }, /Did you mean SAYSO_MODEL_KEY\?/],
+    [{ SAYSO_KEEP_CONVERSATION_DAYS: '900' }, /Did you mean SAYSO_KEEP_CONVERSATIONS_DAYS\?/],
   ])('%j', (values, pattern) => expect(problem(values)).toThrow(pattern));
+
+  test("twin: every name in the reference is known, and a name of somebody else's is left alone", () => {
+    const documented = readFileSync('docs/reference.md', 'utf8').match(/SAYSO_[A-Z_]+/g);
+    const others = [
+      'SAYSO_SERVICE_HOST',
+      'SAYSO_PORT_4141_TCP',
+      'SAYSO_TAG',
+      'SAYSO_TRACKER_TOKEN',
+      'SLACK_USER_TOKEN',
+    ];
+    expect(problem(Object.fromEntries([...documented, ...others].map((name) => [name, ''])))).not.toThrow();
+    for (const name of documented) expect(problem({ [`${name}X`]: '1' })).toThrow(`Did you mean ${name}?`);
+  });
 
   test("twin: a provider's usual key serves that provider, and no other server", () => {
     const model = (values) => problem({ OPENAI_API_KEY: 'usual', ...values })().model;

@@ -50,6 +50,10 @@ test('there is no shell until an admin turns it on, and Sayso does not start wit
   writeFileSync(join(home, 'bwrap'), '#!/bin/sh\necho "No permissions to create new namespace" >&2; exit 1', {
     mode: 0o755,
   });
+  for (const args of [['ask', 'hello'], ['mcp']])
+    expect((await runSayso(args, { ...env, ...ON, SAYSO_TOKEN: 'sayso_1', PATH: home })).stderr).toMatch(
+      /No permissions/,
+    );
   expect(await start().finally(drop)).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/No permissions.*user namespaces/),
