@@ -6,7 +6,7 @@ import { newId } from '../store/ids.js';
 import type { Db, PeopleTable } from '../store/schema.js';
 import type { Store } from '../store/store.js';
 
-export type Role = PeopleTable['role'];
+type Role = PeopleTable['role'];
 
 export type Person = {
   readonly id: string;

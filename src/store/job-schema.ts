@@ -48,9 +48,9 @@ export type JobRunsTable = {
 };
 
 /** A record that a job has reported. It is known again by this when it is stored anew, and so passes the cursor. */
-export type JobSeenTable = { job: string; key: string; at: Time };
+type JobSeenTable = { job: string; key: string; at: Time };
 
 /** A shell rule that an admin has let one version of a job off. */
-export type WaiversTable = { job: string; hash: string; rule: ShellRule; expires_at: Time };
+type WaiversTable = { job: string; hash: string; rule: ShellRule; expires_at: Time };
 
 export type JobSchema = { waivers: WaiversTable; jobs: JobsTable; job_runs: JobRunsTable; job_seen: JobSeenTable };

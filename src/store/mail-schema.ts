@@ -21,7 +21,7 @@ export type MailboxesTable = {
   created_at: Time;
 };
 
-export type MailboxReadersTable = { mailbox: string; person_id: string };
+type MailboxReadersTable = { mailbox: string; person_id: string };
 
 export type MailFoldersTable = {
   mailbox: string;
@@ -76,7 +76,7 @@ export type MailsTable = {
 };
 
 /** Somebody whom a mailbox has written to. */
-export type CorrespondentsTable = { mailbox: string; address: string; domain: string; name: string };
+type CorrespondentsTable = { mailbox: string; address: string; domain: string; name: string };
 
 export type MailSchema = {
   mailboxes: MailboxesTable;

@@ -18,7 +18,7 @@ export type PeopleTable = {
   created_at: Time;
 };
 
-export type IdentitiesTable = { account: string; person_id: string };
+type IdentitiesTable = { account: string; person_id: string };
 
 /** A one-time link, the session that it became, or a program's token. Only a hash of its secret is kept. */
 export type SignInsTable = {
@@ -38,7 +38,7 @@ export type SignInsTable = {
   expires_at: Time;
 };
 
-export type ChatTable = {
+type ChatTable = {
   seq: Generated<number>;
   id: string;
   person_id: string;
@@ -48,7 +48,7 @@ export type ChatTable = {
 };
 
 /** An answer to a request that was made under a token. */
-export type RepliesTable = { seq: Generated<number>; id: string; run_id: string; message: Json; created_at: Time };
+type RepliesTable = { seq: Generated<number>; id: string; run_id: string; message: Json; created_at: Time };
 
 export type McpServersTable = {
   name: string;
@@ -60,7 +60,7 @@ export type McpServersTable = {
   listed_at: Time | null;
 };
 
-export type McpToolsTable = {
+type McpToolsTable = {
   /** As the model, grants and the audit know it. */
   name: string;
   server: string;
@@ -71,7 +71,7 @@ export type McpToolsTable = {
   has_changed: Bit;
 };
 
-export type SettingsTable = { name: string; value: string };
+type SettingsTable = { name: string; value: string };
 
 export type QueueTable = {
   seq: Generated<number>;
@@ -123,7 +123,7 @@ export type CallsTable = {
   expires_at: Time;
 };
 
-export type GrantsTable = {
+type GrantsTable = {
   id: string;
   person_id: string;
   tool: string;
@@ -137,7 +137,7 @@ export type GrantsTable = {
   reminded: Bit;
 };
 
-export type FlagsTable = {
+type FlagsTable = {
   id: string;
   conversation: string;
   run_id: string;
@@ -149,7 +149,7 @@ export type FlagsTable = {
 };
 
 /** `person_id` may be a mailbox's id, for what its triage has spent. */
-export type UsageTable = { person_id: string; day: number; tokens: number };
+type UsageTable = { person_id: string; day: number; tokens: number };
 
 export type OutboxTable = {
   id: string;
@@ -166,7 +166,7 @@ export type OutboxTable = {
   created_at: Time;
 };
 
-export type AuditTable = {
+type AuditTable = {
   seq: Generated<number>;
   at: Time;
   person_id: string;
@@ -261,7 +261,7 @@ export type QuotesTable = Indexed & {
   forgotten_at: Time | null;
 };
 
-export type MemoryHistoryTable = {
+type MemoryHistoryTable = {
   seq: Generated<number>;
   memory_id: string;
   at: Time;

@@ -14,7 +14,7 @@ export const CHROMIUM = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
 ].find((path) => path && existsSync(path));
 
-export function launchBrowser() {
+function launchBrowser() {
   if (!CHROMIUM) throw new Error('No Chromium was found. Install it, or set SAYSO_TEST_CHROMIUM to its path.');
   // No name resolves, so neither a page nor the browser itself can reach beyond this machine.
   return chromium.launch({

@@ -11,7 +11,7 @@ import { mayForget } from './may-forget.js';
 import { emptyExportOf, IS_MAILBOX, mayManage, sourceNamed } from './sources.js';
 import { whoIs } from './who.js';
 
-export type Purged = { readonly quotes: number; readonly memories: number };
+type Purged = { readonly quotes: number; readonly memories: number };
 
 /** Forgetting wholesale, ready to be confirmed. It reaches only what the person may read, and may forget. */
 export type Purge = { readonly what: string; readonly target: string; run(): Promise<Purged> };

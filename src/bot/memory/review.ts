@@ -14,7 +14,7 @@ import { disagreement, tellAuthors } from './disputes.js';
 import { mayForget } from './may-forget.js';
 import { keep } from './save.js';
 
-export const MAX_REJECTED = 100;
+const MAX_REJECTED = 100;
 const MAX_CONFLICTS = 3;
 
 /** `conflicts` are the facts that it disagrees with, or for a fact the claims that dispute it. */

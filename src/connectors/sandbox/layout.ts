@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 
-export const WORK = '/work';
+const WORK = '/work';
 /** Only the sandbox's own root has this, so the watch can tell that it has been set up. */
 export const LANDMARK = '/.sayso';
 export const SOCKET = `${LANDMARK}/socket`;

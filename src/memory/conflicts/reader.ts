@@ -1,4 +1,4 @@
-export type Kind = 'bank' | 'address' | 'email' | 'link' | 'phone' | 'date' | 'time' | 'amount' | 'rate' | 'code';
+type Kind = 'bank' | 'address' | 'email' | 'link' | 'phone' | 'date' | 'time' | 'amount' | 'rate' | 'code';
 /**
  * The parts of a value that the text gives: a date may lack its year, and a number its unit. `spelling` holds what is
  * too slight for a conflict and still makes another value, such as the country code of a phone number.

@@ -1,7 +1,7 @@
 import { DAY, dayOf } from '../../store/clock.js';
 
 /** From the start of one UTC day up to that of another. */
-export type Span = { readonly from: number; readonly to: number };
+type Span = { readonly from: number; readonly to: number };
 
 /** The time that a question names. A date without a year has a span in each of the last years. */
 export type Period = { readonly words: string; readonly spans: readonly Span[] };

@@ -11,7 +11,7 @@ import type { Party } from '../read/mail.js';
 import { boxScope, parseScope } from '../scopes.js';
 import { lookAlikeOf } from './look-alike.js';
 
-export const FIELDS = ['to', 'cc', 'bcc'] as const;
+const FIELDS = ['to', 'cc', 'bcc'] as const;
 export type Field = (typeof FIELDS)[number];
 export type Recipients = Readonly<Record<Field, readonly string[]>>;
 

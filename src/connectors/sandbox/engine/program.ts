@@ -20,7 +20,7 @@ export type Provider = {
 };
 
 /** `token` is the run's. It is all that the program gets, in place of any credential. */
-export type Start = {
+type Start = {
   readonly token: string;
   readonly instructions: string;
   readonly model?: string;

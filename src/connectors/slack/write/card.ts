@@ -5,7 +5,7 @@ import { MESSAGE_TOTAL, TEXT_OBJECT } from './limits.js';
 import type { Post } from './message.js';
 import { textBoxes } from './text-boxes.js';
 
-export const MODAL = 'sayso:call';
+const MODAL = 'sayso:call';
 
 export function renderCard({ items }: Card): Post {
   const room = Math.min(TEXT_OBJECT, MESSAGE_TOTAL / items.length);
