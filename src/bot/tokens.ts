@@ -74,7 +74,9 @@ export async function makeToken(core: Core, person: Person, form: TokenForm, met
     );
     if (found && !other) return found[0];
     const names = open.map(([entry, words]) => (entry.includes(':') ? `${words} (${entry})` : entry));
-    throw new Fault(`${excerpt(text)} names no one scope that you can give. There are: ${names.join(', ')}.`);
+    throw new Fault(
+      `${excerpt(text)} is no scope that you can give, or fits several. Choose from: ${names.join(', ')}.`,
+    );
   });
   return core.store.transaction(async (tx) => {
     const entry = { personId: person.id, subject: 'token', verdict: 'made', reason: 'Its holder said so.' };

@@ -14,10 +14,14 @@ import type { SetupOptions } from './setup/setup.js';
 import { addTokenCommands } from './token/commands.js';
 
 const MAX_RESULTS = 1_000;
+const FOOTNOTE = `The first admin is you, at this terminal. Settings come from the environment, or
+from settings.env in the data folder (SAYSO_HOME, by default ~/.sayso).
+To begin, run \`sayso start\`, or \`sayso start --demo\` to look around.`;
 
 // Each command loads its own code, so that a short one does not pay for the server's.
 const settings = (): Settings => readSettings(readEnvironment(process.env));
 const program = new Command('sayso').description(PACKAGE.description).version(PACKAGE.version).showHelpAfterError();
+program.addHelpText('after', `\n${FOOTNOTE}`);
 
 program
   .command('start')
@@ -31,9 +35,9 @@ program
   .command('setup')
   .description('connect a model, Slack and a mailbox, and save what is seen to work')
   .option('-y, --yes', 'ask nothing: take the settings from these options and the environment')
-  .option('--model <provider:name>', 'as SAYSO_MODEL; give its key in SAYSO_MODEL_KEY')
-  .option('--model-url <url>', 'as SAYSO_MODEL_URL')
-  .option('--admin <address>', 'as SAYSO_ADMIN')
+  .option('--model <provider:name>', 'anthropic:NAME, openai:NAME or compatible:NAME; give its key in SAYSO_MODEL_KEY')
+  .option('--model-url <url>', "the model's base URL, which usually ends in /v1")
+  .option('--admin <address>', 'your mail address in Slack, so that you are one person there and here')
   .action(async (options: SetupOptions) => {
     if (!(await (await import('./setup/setup.js')).setup(process.env, options))) process.exitCode = 1;
   });
@@ -77,7 +81,7 @@ program
 program
   .command('restore')
   .description('replace all that the database holds with a backup. A running Sayso waits meanwhile')
-  .argument('<file>')
+  .argument('<file>', 'a file that `sayso backup` wrote')
   .option('-y, --yes', 'go ahead although there is a database')
   .action(async (file: string, options: { yes?: boolean }) =>
     (await import('./data/restore.js')).restore(settings(), file, options),
@@ -85,16 +89,16 @@ program
 
 program
   .command('migrate-to')
-  .description('move this install to Postgres')
+  .description('move this install to Postgres. Stop `sayso start` first')
   .argument('<url>', 'an empty database, such as postgres://user:password@host/sayso')
   .action(async (url: string) => (await import('./data/move.js')).migrateTo(settings(), url, process.env));
 
-const memory = program.command('memory').description('look after what the first admin may see of the memory');
+const memory = program.command('memory').description('search, export and forget memories, as the first admin');
 const manage = () => import('./memory/manage.js');
 
 memory
   .command('sources')
-  .description('list the channels and imports that quotes come from')
+  .description('list the channels, mailboxes and imports, each with its number and its count of quotes')
   .action(async () => (await manage()).listSources(settings()));
 
 for (const [name, description] of [
@@ -111,15 +115,15 @@ for (const [name, description] of [
 memory
   .command('forget')
   .description('forget memories by their ids, or all from a source or a person')
-  .argument('[id...]')
-  .option('--source <name>', 'a channel or an import, by its name or number')
+  .argument('[id...]', 'as `sayso memory search` shows them')
+  .option('--source <name>', 'a channel or an import, by its name or number in `sayso memory sources`')
   .option('--person <who>', 'a whole name, a Slack id or a mail address')
   .option('-y, --yes', 'do not ask first')
   .action(async (ids: string[], options: ForgetOptions) => (await manage()).forget(settings(), ids, options));
 
 memory
   .command('export')
-  .description('print every memory, as JSON Lines')
+  .description('print every memory that the first admin may see, as JSON Lines')
   .action(async () => (await manage()).exportMemory(settings()));
 
 memory
@@ -151,7 +155,7 @@ program
 
 program
   .command('mail')
-  .description('look into mail')
+  .description('see how Sayso reads a mail file')
   .command('show')
   .description('print mail as the assistant reads it')
   .argument('<file...>', '.eml or mbox files')
@@ -162,7 +166,7 @@ program
 
 program
   .command('slack')
-  .description('set Slack up')
+  .description("print the Slack app's manifest")
   .command('manifest')
   .description('print the manifest from which to create the Slack app')
   .option('--no-agent', 'leave out the agent view, for a Slack plan that lacks it')

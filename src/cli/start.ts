@@ -168,7 +168,7 @@ export function start(settings: Settings): Promise<void> {
         ? `Sign in with this link, which works once, for ${LINK_MINUTES} minutes (\`sayso login\` gives another):\n\n  ${await signInLink(core, admin, 'terminal')}`
         : 'For a sign-in link, run `sayso login`.';
     const demo = isBare
-      ? '\nTo look around an invented company first, stop this and run `npm start -- --demo` (or `sayso start --demo`).\n'
+      ? '\nTo look around an invented company first, stop this and run `npm start -- --demo` (or `sayso start --demo`).\nIn a clone, write `npx sayso` for `sayso`.\n'
       : '';
     return `Sayso is running at ${core.pageUrl}\n\n${printChecks(await site.connections(admin))}\n\n${wayIn}\n${demo}`;
   });

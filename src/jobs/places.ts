@@ -113,7 +113,9 @@ export async function readOutlet(core: Core, person: Person, text: string): Prom
     const outlet = await door.outlet?.(typed, person);
     if (outlet) return outlet;
   }
-  throw new Fault('That is no place to report to. Give "me", "mail", "page", a #channel or a mail address.');
+  throw new Fault(
+    'That is no place to report to. Give "me", "mail", "page", a mail address or, with Slack connected, a #channel.',
+  );
 }
 
 /** The label of what a job reads in a source. A private import has one of its own, so that a grant for it opens nothing else. */

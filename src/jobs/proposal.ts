@@ -92,13 +92,16 @@ export async function propose(
   const name = stripInvisible(form.name ?? before?.name ?? '')
     .replace(/\s+/g, ' ')
     .trim();
+  // The kind was only guessed, so an error about it would puzzle.
+  if (!form.kind && !before && sources.length === 0 && instructions === '')
+    throw new Fault('Say what the job is to do: give sources for a digest, such as "everything", or instructions.');
   checkWords(core, kind, name, instructions);
   if (kind !== 'reminder' && others.some((job) => job.id !== before?.id && job.nextAt && sameName(job.name, name)))
     throw new Fault('You have a job of that name already. Edit it, or choose another name.');
   if ((kind === 'digest' || kind === 'watch') !== sources.length > 0)
     throw new Fault(
       sources.length > 0
-        ? `A ${kind} has no sources. Make it a digest or a watch.`
+        ? `A ${kind} takes no sources. Leave them out, or make it a digest or a watch.`
         : `A ${kind} needs sources, such as "mail" or a #channel.`,
     );
   if (kind === 'task' && !engine.hasModel)
@@ -146,7 +149,9 @@ export async function propose(
     ),
   );
   const lines = [
-    `${before ? `“${before.name}” becomes ` : ''}“${name}”${before ? ',' : ' is'} ${KIND_WORDS[kind]}.`,
+    before
+      ? `“${before.name}” ${before.name === name ? 'is changed. It is' : `becomes “${name}”,`} ${KIND_WORDS[kind]}.`
+      : `“${name}” is ${KIND_WORDS[kind]}.`,
     `When: ${describeTiming(timing)}.`,
     ...(isOnce(timing) ? [] : [`Next runs: ${runs.map((time) => localTime(time, zone)).join('; ')}.`]),
     ...(sources.length > 0 ? [`It reads: ${sources.map((source) => source.name).join(', ')}.`] : []),
@@ -170,7 +175,7 @@ function checkWords({ scrubber }: Core, kind: Job['kind'], name: string, instruc
       `Give the instructions: what the ${kind} is to ${{ watch: 'look for', task: 'do', reminder: 'say' }[kind]}.`,
     );
   if (instructions.length > MAX_INSTRUCTIONS)
-    throw new Fault(`The instructions have at most ${MAX_INSTRUCTIONS.toLocaleString('en')} characters.`);
+    throw new Fault(`Shorten the instructions to ${MAX_INSTRUCTIONS.toLocaleString('en')} characters.`);
   if (scrubber.find(`${name}\n${instructions}`).length > 0)
     throw new Fault('The job holds a credential, and those are never kept. Take it out.');
 }

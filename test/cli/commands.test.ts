@@ -40,6 +40,19 @@ test('with no settings it starts, and the other commands work beside it', async 
   expect((await server.stop()).code).toBe(0);
 });
 
+test('a first try that goes wrong is told what to give', async () => {
+  const { env } = await emptyHome();
+  const add = ['job', 'add', 'Morning', '--schedule', 'daily at 9', '--yes'];
+  expect(await runSayso(add, env)).toMatchObject({ code: 1, stderr: expect.stringContaining('sources for a digest') });
+  expect((await runSayso([...add, '--kind', 'reminder'], env)).stderr).toContain('what the reminder is to say');
+  expect((await runSayso([...add, '--sources', 'everything'], env)).code).toBe(0);
+  expect((await runSayso(['job', 'edit', 'Morning', '--to', 'page'], env)).stdout).toContain('“Morning” is changed.');
+  expect((await runSayso(['memory', 'forget', 'offsite'], env)).stderr).toContain(
+    '`sayso memory search` shows the ids',
+  );
+  expect((await runSayso(['--help'], env)).stdout).toContain('The first admin is you');
+});
+
 test('sayso ask opens no socket beside the server, and fails with the model', async () => {
   const world = await startWorld();
   expect(await world.command(['ask', 'Hello'])).toEqual({ code: 0, stdout: 'Noted.\n', stderr: '' });

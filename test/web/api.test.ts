@@ -93,7 +93,7 @@ describe('a token', () => {
     expect(await seenWith('workspace', 'alice@acme.example')).toEqual(['zebramail zebrapublic']);
     expect(await seenWith('private')).toEqual(['zebraprivate']);
     expect(await seenWith('everything')).toEqual(['zebraboard zebramail zebraprivate zebrapublic']);
-    await expect(tokenOf(world, BOB, `channel:${BOARD}`)).rejects.toThrow('names no one scope');
+    await expect(tokenOf(world, BOB, `channel:${BOARD}`)).rejects.toThrow('is no scope that you can give');
     const bobs = apiOf(world, await tokenOf(world, BOB, 'everything'));
     expect((await bobs('/memory/search?query=budget')).body).toMatchObject([
       { text: 'The budget is zebrapublic', kind: 'quote' },

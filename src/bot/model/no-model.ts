@@ -17,7 +17,7 @@ export const NO_MODEL: Engine = {
   async advance(run) {
     const memories = [...run.recalled.values()];
     if (memories.length === 0)
-      return `${MODE}, so I answer from memory alone, and nothing there matches. ${run.seat.present ? 'Teach me with `remember …`.' : 'Nothing was saved: `remember …` works only in Slack, on the page and in the terminal.'}`;
+      return `${MODE}, so I answer from memory alone, and nothing there matches. ${run.seat.present ? 'Teach me with `remember …`.' : 'Nothing was saved. To teach me, use `remember …` in Slack, on the page or in the terminal.'}`;
     const items = memories.map(
       ({ text, standing, kind }) =>
         `- ${standing === 'trusted' ? '' : '**Unverified:** '}${literal(kind === 'quote' ? excerpt(text, MAX_QUOTED) : text)}`,

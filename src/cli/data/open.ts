@@ -32,7 +32,7 @@ export function explained(error: unknown, database: Location): unknown {
   const cause = error.message || code;
   if ('url' in database)
     return new Fault(
-      `Sayso cannot use Postgres (${cause}). ${POSTGRES_FIXES[code] ?? 'Check its URL (DATABASE_URL), and that the server is running.'}`,
+      `Sayso cannot use Postgres (${cause}). ${POSTGRES_FIXES[code] ?? 'Check that the server is running, and its URL: DATABASE_URL, or the one given to `sayso migrate-to`.'}`,
     );
   const fix = /NOTADB|CORRUPT/.test(code)
     ? 'It is damaged: `sayso restore` brings a backup back.'

@@ -18,7 +18,8 @@ const JOURNALS = ['-wal', '-shm'];
 /** Replaces the database with a backup. What it held is kept among the backups. */
 export async function restore(settings: Settings, file: string, { yes }: { yes?: boolean }): Promise<void> {
   const { home, database } = settings;
-  if (!existsSync(file) || !statSync(file).isFile()) throw new Fault(`There is no file ${file}.`);
+  if (!existsSync(file) || !statSync(file).isFile())
+    throw new Fault(`There is no file ${file}. Give one that \`sayso backup\` wrote.`);
   mkdirSync(backupsIn(settings), { recursive: true, mode: 0o700 });
   exitOnSignals();
   const kept = await withDraft(home, async (draft) => {

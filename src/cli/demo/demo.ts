@@ -27,7 +27,7 @@ export async function startDemo({ SAYSO_HOST, SAYSO_PORT, SAYSO_URL }: NodeJS.Pr
     });
     await serveUntilStopped({ ...settings, isDemo: true }, async ({ bot }) => {
       const link = await signInLink(bot.core, await furnish(bot, home), 'terminal');
-      return `The demo is running at ${bot.core.pageUrl}\n\nIts company is invented. Its data is in ${home}, and is deleted when you stop it.\nSign in with this link, which works once, for ${LINK_MINUTES} minutes:\n\n  ${link}\n`;
+      return `The demo is running at ${bot.core.pageUrl}\n\nIts company is invented. Its data is in ${home}, and is deleted when you stop it.\nSign in with this link, which works once, for ${LINK_MINUTES} minutes:\n\n  ${link}\n\nFor another, stop the demo and start it again.\n`;
     });
   } finally {
     rmSync(home, { recursive: true, force: true });

@@ -78,7 +78,7 @@ export async function importPaths(
 
 function readersLine(hasPublic: boolean, isShared: boolean): string {
   if (hasPublic && isShared) return 'Every member can recall the public channels, and only you the rest.';
-  return `Only you can recall them.${hasPublic ? ' To open the public channels to every member, import again with --workspace.' : ''}`;
+  return `Only you can recall this import.${hasPublic ? ' To open the public channels to every member, import again with --workspace.' : ''}`;
 }
 
 async function embedAll({ filling }: Meaning, bar: ProgressBar, skip: (sentence: string) => void): Promise<void> {

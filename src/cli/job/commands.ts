@@ -7,7 +7,7 @@ const DESCRIPTIONS: Record<JobChange, string> = {
   pause: 'stop running a job until it is resumed',
   resume: 'run a paused job again',
   run: 'have `sayso start` run a job now, and print its report',
-  trial: 'the same, but it acts on nothing, and lists the grants that it would need',
+  trial: 'have `sayso start` run a job without acting, and list the grants that it would need',
   delete: 'delete a job, with its grants and its runs',
 };
 
@@ -17,25 +17,26 @@ export function addJobCommands(program: Command, settings: () => Settings): void
   const withOptions = (command: Command): Command =>
     command
       .option('--schedule <when>', 'such as "every weekday at 8:30", "30 8 * * 1-5" or "tomorrow at 9:00"')
-      .option('--sources <list>', 'with commas between them: mail, an address, "#channel" or everything')
-      .option('--instructions <text>', 'what it is to do, look for or say')
-      .option('--to <place>', 'me, mail, page, "#channel" or a mail address')
-      .addOption(
-        new Option('--kind <kind>', 'with sources a digest, unless you say watch').choices([
-          'digest',
-          'watch',
-          'task',
-          'reminder',
-        ]),
+      .option(
+        '--sources <list>',
+        'what it reads, with commas between them: mail, a mailbox\'s address, "#channel", an import or everything',
       )
-      .option('--zone <zone>', 'such as Europe/Berlin')
+      .option('--instructions <text>', 'what it is to do, look for or say')
+      .option('--to <place>', 'where it reports: me (the default), mail, page, "#channel" or a mail address')
+      .addOption(
+        new Option(
+          '--kind <kind>',
+          'by default a digest with sources, or else a task, or with no model a reminder',
+        ).choices(['digest', 'watch', 'task', 'reminder']),
+      )
+      .option('--zone <zone>', 'the time zone, such as Europe/Berlin')
       .option('-y, --yes', 'do not ask first');
 
   job
     .command('list')
     .description('list the jobs')
     .action(async () => (await manage()).listJobs(settings()));
-  withOptions(job.command('add').description('make a job').argument('<name>')).action(
+  withOptions(job.command('add').description('make a job').argument('<name>', 'what you will call it')).action(
     async (name: string, options: JobOptions) => (await manage()).saveFromOptions(settings(), { ...options, name }),
   );
   withOptions(

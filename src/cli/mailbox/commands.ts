@@ -12,7 +12,7 @@ export function addMailboxCommands(program: Command, settings: () => Settings): 
     .description(
       'connect a mailbox, or give one a new password. Without a terminal, the password is read from standard input',
     )
-    .argument('[address]')
+    .argument('[address]', "the mailbox's own mail address")
     .option('--provider <name>', 'gmail, microsoft, fastmail, icloud, proton or other')
     .option('--imap <server>', 'host, host:port or a URL')
     .option('--smtp <server>', 'the same; without one, the mailbox sends nothing')
@@ -36,12 +36,12 @@ export function addMailboxCommands(program: Command, settings: () => Settings): 
   mailbox
     .command('set')
     .description("change one of the first admin's mailboxes")
-    .argument('<address>')
+    .argument('<address>', "the mailbox's address")
     .option('--name <name>', 'the name beside the address in From')
     .option('--signature <file>', 'a text file with the signature')
     .option('--rules <file>', 'a text file with rules for triage, one on each line')
     .addOption(new Option('--drafts <state>', 'draft the replies that are owed').choices(['on', 'off']))
-    .option('--tokens <number>', 'what triage may spend in a day', wholeNumber)
+    .option('--tokens <number>', "the model's tokens that triage may spend in a day", wholeNumber)
     .option('--days <number>', 'how far back to read', wholeNumber)
     .option('--exclude <folder...>', 'stop reading a folder, and forget its mail')
     .option('--include <folder...>', 'read a folder')
@@ -55,8 +55,8 @@ export function addMailboxCommands(program: Command, settings: () => Settings): 
 
   mailbox
     .command('remove')
-    .description('disconnect a mailbox, and delete all that was read of it')
-    .argument('<address>')
+    .description("disconnect a mailbox, and delete Sayso's copy of its mail. The server's stays")
+    .argument('<address>', "the mailbox's address")
     .action(async (address: string) => (await manage()).removeMailbox(settings(), address));
 }
 

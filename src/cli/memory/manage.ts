@@ -21,7 +21,11 @@ export function forget(
     if (person !== undefined) return purge(await purgeOfPerson(core, admin, person), yes);
     const named = (id: string) =>
       readableMemory(core, admin, id).catch((error) =>
-        Promise.reject(error instanceof Fault ? new Fault(`${id}: ${error.message} Nothing was forgotten.`) : error),
+        Promise.reject(
+          error instanceof Fault
+            ? new Fault(`${id}: ${error.message} Nothing was forgotten. \`sayso memory search\` shows the ids.`)
+            : error,
+        ),
       );
     const memories = await Promise.all([...new Set(ids)].map(named));
     for (const memory of memories) await forgetMemory(core, admin, memory);

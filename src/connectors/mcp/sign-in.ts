@@ -65,7 +65,7 @@ export class SignIn {
     if (pending?.state !== state || pending.adminId !== admin.id || pending.until < this.core.clock())
       throw new Fault('You did not begin that sign-in, or it took too long. Start it again on the Guard page.');
     await this.#save({ pending: undefined });
-    if (!code) throw new Fault('The sign-in was declined.');
+    if (!code) throw new Fault('The sign-in was declined. Start it again on the Guard page.');
     await this.#authorize({ codeVerifier: () => pending.verifier }, code);
   }
 

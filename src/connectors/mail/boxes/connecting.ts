@@ -40,7 +40,9 @@ export class Connecter {
     const finish = (secret: Secret): Promise<string> => this.#finish(person, wanted, secret, readers);
     const secret = oauth ? { oauth } : wanted.secret;
     if (!secret && wanted.provider !== PROVIDERS.microsoft)
-      throw new Fault(`Give the password. ${wanted.provider.advice}`);
+      throw new Fault(
+        `Give the password. ${wanted.provider === PROVIDERS.other ? 'With two-step sign-in, use an app password.' : wanted.provider.advice}`,
+      );
     this.#countTry(person);
     if (secret) return { kind: 'connected', sentence: await finish(secret) };
     if (!settings.microsoft) throw new Fault(NO_MICROSOFT_APP);

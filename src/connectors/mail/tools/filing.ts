@@ -54,7 +54,7 @@ export function mailFile(office: Office): Tool<Args> {
       const spots = await Promise.all(mails.map(async (mail) => (await spotsOf(core.store.db, mail))[0]));
       const moved = await links.use(box, async (client) => {
         if (!client.capabilities.has('MOVE') && !canDeleteSingly(client))
-          throw new Fault('This mail server cannot move one mail safely.');
+          throw new Fault('This mail server cannot move one mail safely. Move it in your own mail program.');
         let count = 0;
         for (const spot of spots) {
           const isThere =
