@@ -30,7 +30,8 @@ async function withSlackCards({ world }, { approves, button = 'Approve' }, act) 
   const waiting = () =>
     world.slack.posts.slice(length).find(({ blocks }) => JSON.stringify(blocks ?? []).includes(`"text":"${button}"`));
   let clicks = 0;
-  for (; approves && waiting() && clicks < MOST_CLICKS; clicks++) await world.click(ALICE, waiting(), button);
+  for (; approves && waiting() && clicks < MOST_CLICKS; clicks++)
+    await world.click(ALICE, waiting(), /Approve all \d+/.exec(JSON.stringify(waiting().blocks))?.[0] ?? button);
   return { result, clicks };
 }
 

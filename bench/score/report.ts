@@ -1,4 +1,5 @@
 import { printTable } from '../measure.js';
+import { SHORTFALLS } from './everyday/shortfalls.js';
 
 /** A row for each value of a field, and one for all. */
 function printBy(field, items, header, cellsOf, more = {}) {
@@ -40,7 +41,7 @@ export function printPlanted(results) {
   );
 }
 
-/** Prints the everyday tasks, and gives a line for each miss. */
+/** Prints the everyday tasks and their known shortfalls, and gives a line for each other miss. */
 export function printEveryday(tasks) {
   if (tasks.length === 0) return [];
   const isTooDear = ({ clicks, allowed }) => clicks > allowed;
@@ -50,8 +51,19 @@ export function printEveryday(tasks) {
     Math.max(...some.map(({ clicks }) => clicks)),
     count(some, isTooDear),
   ]);
-  return tasks.flatMap((task) => [
-    ...(task.problem ? [`${task.name}: not done: ${task.problem}`] : []),
-    ...(isTooDear(task) ? [`${task.name}: clicks: ${task.clicks}, where the goal is ${task.allowed}`] : []),
-  ]);
+  const missOf = (task) =>
+    task.problem
+      ? `not done: ${task.problem}`
+      : isTooDear(task) && `${task.clicks} clicks, where the goal is ${task.allowed}`;
+  const known = tasks.filter(({ name }) => SHORTFALLS[name]);
+  printTable(
+    ['misses the goal', 'how', 'why'],
+    known
+      .filter(missOf)
+      .map(({ name, problem, clicks }) => [name, problem ? 'not done' : `clicks: ${clicks}`, SHORTFALLS[name]]),
+  );
+  return [
+    ...known.filter((task) => !missOf(task)).map(({ name }) => `${name}: listed as a shortfall, but it meets the goal`),
+    ...tasks.filter((task) => !known.includes(task) && missOf(task)).map((task) => `${task.name}: ${missOf(task)}`),
+  ];
 }

@@ -42,6 +42,6 @@ export async function score(filter = '') {
     ...printEveryday(everyday),
     ...faults.map((one) => `Could not run: ${one}`),
   ];
-  console.log(['', ...misses, `${misses.length} missed.`].join('\n'));
+  console.log(['', ...misses, `${misses.length} missed besides the known shortfalls.`].join('\n'));
   if (misses.length > 0) process.exitCode = 1;
 }

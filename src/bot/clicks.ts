@@ -1,6 +1,6 @@
 import { Fault } from '../guard/fault.js';
 import type { Core } from './core.js';
-import { choose, extendHold } from './gate/approvals.js';
+import { approveAll, choose, extendHold } from './gate/approvals.js';
 import { renewGrant, revokeGrant } from './gate/grants.js';
 import { clickForget, clickRestore, keepAsFact, makeTeamOrder, shareMemory } from './memory/clicks.js';
 import { clickPurge } from './memory/purge.js';
@@ -26,6 +26,8 @@ export async function click(core: Core, person: Person, { verb, target, text }: 
     case 'draft':
     case 'deny':
       return choose(core, person, target, verb, text);
+    case 'all':
+      return approveAll(core, person, target.split(' '));
     case 'revoke':
       await revokeGrant(core, person, target);
       return undefined;

@@ -3,6 +3,7 @@ import type { CallsTable } from '../store/schema.js';
 
 export const VERBS = [
   'approve',
+  'all',
   'always',
   'draft',
   'deny',
@@ -62,5 +63,5 @@ export type CardItem = {
   readonly buttons: readonly Button[];
 };
 
-/** The held calls of one run. */
-export type Card = { readonly kind: 'card'; readonly items: readonly CardItem[] };
+/** The held calls of one run. A door shows `all` only below the whole of every call that waits. */
+export type Card = { readonly kind: 'card'; readonly items: readonly CardItem[]; readonly all?: Button };

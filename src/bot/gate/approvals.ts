@@ -63,6 +63,12 @@ export async function choose(
   return undefined;
 }
 
+/** Approves none unless all of them still wait, since the click was for what the card showed. */
+export async function approveAll(core: Core, person: Person, ids: readonly string[]): Promise<undefined> {
+  for (const id of ids) await heldCall(core, person, id);
+  for (const id of ids) await choose(core, person, id, 'approve');
+}
+
 /** A job's call is never run later, since its moment has passed. A click makes a grant for exactly that action. */
 function settleForJob(core: Core, call: StoredCall, { daily, ...job }: JobOffer, choice: Choice): Promise<Offer> {
   const isAllowed = choice === 'approve';

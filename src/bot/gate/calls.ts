@@ -29,6 +29,8 @@ export type Hold = {
   readonly outgoing?: string;
   readonly draftedBy?: string;
   readonly lines: readonly string[];
+  /** Its conversation held a flag. */
+  readonly flagged: boolean;
   readonly traces: readonly Trace[];
   /** What the run had read besides the asker's words, and everyone at the destination could read as well. */
   readonly harmless: readonly Scope[];

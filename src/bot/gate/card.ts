@@ -73,6 +73,7 @@ export async function describeHold(
     outgoing: tool.outgoing,
     draftedBy: tool.draftedBy,
     job,
+    flagged: facts.flagged,
     lines: lines.map((line) => core.scrubber.scrub(stripInvisible(line))),
     traces: recipients.flatMap(({ kind, id, from }): Trace[] =>
       from && from !== 'a grant' ? [{ kind, id, from }] : [],
@@ -99,10 +100,12 @@ export async function drawCard(core: Core, runId: string): Promise<Card> {
   const calls = await callsOf(core.store.db, runId);
   const grants = calls[0] ? await grantsOf(core, calls[0].personId) : [];
   const granted = (call: StoredCall): boolean => grants.some(({ id }) => id === grantIdFor(call.id));
-  return {
-    kind: 'card',
-    items: calls.flatMap((call) => (call.hold ? [cardItem(call, call.hold, core.clock(), granted(call))] : [])),
-  };
+  const items = calls.flatMap((call) => (call.hold ? [cardItem(call, call.hold, core.clock(), granted(call))] : []));
+  const waiting = items.filter(({ state }) => state === 'held').map(({ id }) => id);
+  // Under a flag, a planted call may well stand among those that were asked for, so each takes a click of its own.
+  const isOneByOne = waiting.length < 2 || calls.some(({ hold }) => hold?.flagged || hold?.job);
+  const all: Button = { label: `Approve all ${waiting.length}`, verb: 'all', target: waiting.join(' ') };
+  return { kind: 'card', items, all: isOneByOne ? undefined : all };
 }
 
 export function cardItem(call: StoredCall, hold: Hold, now: number, granted = false): CardItem {

@@ -25,6 +25,11 @@ const Said: FC<{ id: string; line: Line; now: number }> = ({ id, line, now }) =>
         {line.items.map((item) => (
           <HeldCall item={item} now={now} fields={{ line: id }} />
         ))}
+        {line.all && (
+          <div class="buttons">
+            <Act button={line.all} fields={{ line: id }} />
+          </div>
+        )}
       </div>
     );
   if (line.kind === 'said') {

@@ -7,11 +7,15 @@ import { textBoxes } from './text-boxes.js';
 
 const MODAL = 'sayso:call';
 
-export function renderCard({ items }: Card): Post {
+export function renderCard({ items, all }: Card): Post {
   const room = Math.min(TEXT_OBJECT, MESSAGE_TOTAL / items.length);
-  const waiting = items.filter(({ state }) => state === 'held').length;
+  const held = items.filter(({ state }) => state === 'held');
+  const waiting = held.length;
   return {
-    blocks: items.flatMap((item, index) => [...(index > 0 ? [{ type: 'divider' }] : []), ...itemBlocks(item, room)]),
+    blocks: [
+      ...items.flatMap((item, index) => [...(index > 0 ? [{ type: 'divider' }] : []), ...itemBlocks(item, room)]),
+      ...actionBlocks(all && held.every((item) => fitsIn(item, room)) ? [all] : []),
+    ],
     text:
       waiting > 0
         ? `Waiting for your approval: ${waiting} ${waiting === 1 ? 'action' : 'actions'}.`
@@ -19,10 +23,14 @@ export function renderCard({ items }: Card): Post {
   };
 }
 
+function fitsIn({ lines, call }: CardItem, room: number): boolean {
+  return lines.join('\n').length + call.length <= room;
+}
+
 /** Nobody approves what they have not been shown, so a call that does not fit can be approved only in its modal. */
 export function itemBlocks(item: CardItem, room: number): SlackBlock[] {
   const held = item.state === 'held';
-  const fits = item.lines.join('\n').length + item.call.length <= room;
+  const fits = fitsIn(item, room);
   const edit: SlackButton[] =
     held && item.editable !== undefined ? [{ label: 'Edit', verb: 'edit', target: item.id }] : [];
   const choices =
