@@ -13,6 +13,14 @@ export async function timed(times, work) {
   return median(results);
 }
 
+/** The median of 15 times, or of as few as 3 where they take over a second together. */
+export async function timedFor(work) {
+  const results = [];
+  const end = performance.now() + 1_000;
+  while (results.length < 3 || (results.length < 15 && performance.now() < end)) results.push(await timed(1, work));
+  return median(results);
+}
+
 export function printTable(header, rows) {
   const cell = (value) =>
     typeof value === 'number' ? value.toLocaleString('en', { maximumSignificantDigits: 3 }) : value;

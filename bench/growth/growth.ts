@@ -1,6 +1,6 @@
 import { SAYSO, withBot } from '../bots.js';
-import { median, printTable, timed } from '../measure.js';
-import { doorsOf } from './doors.js';
+import { doorsOf } from '../doors.js';
+import { printTable, timed, timedFor } from '../measure.js';
 import { inputJobs } from './inputs.js';
 import { stockJobs, stockUp } from './stock.js';
 import { sentenceMaker } from './texts.js';
@@ -10,18 +10,12 @@ const SETTINGS = {
   SAYSO_API_PER_MINUTE: '1000000',
   SAYSO_DAILY_TOKENS: '1000000000',
 };
-const TIMES = { least: 3, most: 15 };
-const ENOUGH_MS = 1_000;
 
 async function timeOf({ model }, prepare, times) {
   const { reply } = model;
-  const work = await prepare(times);
-  const results = [];
-  const end = performance.now() + ENOUGH_MS;
-  while (results.length < TIMES.least || (results.length < TIMES.most && performance.now() < end))
-    results.push(await timed(1, work));
+  const time = await timedFor(await prepare(times));
   Object.assign(model, { reply, requests: [] });
-  return median(results);
+  return time;
 }
 
 /** Prints each job at its usual size and at ten times that, as multiples of a "hello" to the same process while it was empty. */

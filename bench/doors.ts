@@ -1,9 +1,9 @@
 import { strict as assert } from 'node:assert';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { runSayso } from '../../test/support/command.js';
-import { apiOf } from '../../test/support/program.js';
-import { Visitor } from '../../test/support/visitor.js';
+import { runSayso } from '../test/support/command.js';
+import { apiOf } from '../test/support/program.js';
+import { Visitor } from '../test/support/visitor.js';
 
 /** A running Sayso's other doors, as its first admin. Each throws on a failure, which would otherwise time well. */
 export async function doorsOf({ env, url }) {
