@@ -76,7 +76,8 @@ export async function jobNamed(db: Db, person: Person, typed: string): Promise<J
     ({ id, name }) => id === typed.trim() || sameName(name, typed),
   );
   if (other) throw new Fault('Several of your jobs have that name. Give its id, which the list of jobs shows.');
-  if (!job) throw new Fault('You have no job of that name. Say "jobs", or run `sayso job list`, to see them.');
+  if (!job)
+    throw new Fault('You have no such job. The Jobs page lists yours, as do "jobs" in a chat and "sayso job list".');
   return job;
 }
 

@@ -1,6 +1,6 @@
 import { scrubData } from '../../guard/scrub-data.js';
 import { newId } from '../../store/ids.js';
-import type { Db } from '../../store/schema.js';
+import type { Db, RunsTable } from '../../store/schema.js';
 import type { Core } from '../core.js';
 import type { Event } from '../door.js';
 
@@ -50,25 +50,18 @@ export async function queueRun(
 }
 
 /** Whether Sayso has been spoken to in a thread. */
-export async function knowsThread({ store }: Core, thread: string): Promise<boolean> {
-  const run = store.db
-    .selectFrom('runs')
-    .select('id')
-    .where('thread', '=', thread)
-    .where('state', '!=', 'ignored')
-    .limit(1);
-  return (await run.executeTakeFirst()) !== undefined;
+export function knowsThread(core: Core, thread: string): Promise<boolean> {
+  return hasRun(core, thread, '!=', 'ignored');
 }
 
 /** Whether any run of a thread ended in a failure. */
-export async function hasFailed({ store }: Core, thread: string): Promise<boolean> {
-  const run = store.db
-    .selectFrom('runs')
-    .select('id')
-    .where('thread', '=', thread)
-    .where('state', '=', 'failed')
-    .limit(1);
-  return (await run.executeTakeFirst()) !== undefined;
+export function hasFailed(core: Core, thread: string): Promise<boolean> {
+  return hasRun(core, thread, '=', 'failed');
+}
+
+async function hasRun({ store }: Core, thread: string, is: '=' | '!=', state: RunsTable['state']): Promise<boolean> {
+  const runs = store.db.selectFrom('runs').select('id').where('thread', '=', thread).where('state', is, state);
+  return (await runs.limit(1).executeTakeFirst()) !== undefined;
 }
 
 /** The key of the run that carries out the click on a held call. */

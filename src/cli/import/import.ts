@@ -78,6 +78,7 @@ export async function importPaths(
 
 function readersLine(hasPublic: boolean, isShared: boolean): string {
   if (hasPublic && isShared) return 'Every member can recall the public channels, and only you the rest.';
+  if (isShared) return 'Only you can recall this import. --workspace opens public channels, and it has none.';
   return `Only you can recall this import.${hasPublic ? ' To open the public channels to every member, import again with --workspace.' : ''}`;
 }
 

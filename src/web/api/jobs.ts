@@ -100,18 +100,8 @@ async function ownJob(visit: Context<ApiEnv>, id: string): Promise<Job> {
   return job;
 }
 
-function listed({
-  id,
-  name,
-  kind,
-  instructions,
-  schedule,
-  zone,
-  sources,
-  outlet,
-  paused,
-  nextAt,
-}: Job): z.infer<typeof Listed> {
+function listed(job: Job): z.infer<typeof Listed> {
+  const { id, name, kind, instructions, schedule, zone, sources, outlet, paused, nextAt } = job;
   const places = { sources: sources.map((source) => source.name), deliverTo: outlet.typed };
   return {
     id,

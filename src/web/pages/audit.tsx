@@ -18,6 +18,9 @@ const SUBJECTS = [
   'answer',
   'flag',
   'grant',
+  'job',
+  'mail',
+  'mailbox',
   'memory',
   'person',
   'report mode',
@@ -26,6 +29,7 @@ const SUBJECTS = [
   'sites',
   'token',
   'tool',
+  'triage',
   'turn',
   'unknown tool',
 ];

@@ -21,7 +21,7 @@ const ORIGINS = {
   team: "From the team's own server",
   ours: 'From Sayso',
   outside: 'Outside content',
-  model: 'The model wrote',
+  model: 'Written by the run',
 };
 
 /** An entry's details, with a line for each argument. */
