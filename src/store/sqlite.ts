@@ -24,7 +24,8 @@ export function sqliteDialect(file: string): Dialect {
   const statements = new Map<string, SqliteStatement>();
   const prepare = (text: string): SqliteStatement => {
     if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
-    const statement = statements.get(text) ?? database.prepare(text);
+    // SQLite compiles a statement anew each time that a bare parameter is bound to its limit.
+    const statement = statements.get(text) ?? database.prepare(text.replace(/\blimit \?/g, '$& + 0'));
     statements.set(text, statement);
     return statement;
   };
