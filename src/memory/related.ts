@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import type { Clock } from '../store/clock.js';
 import { readableScopes, type Viewer } from '../store/scopes.js';
 import type { Store } from '../store/store.js';
@@ -19,7 +20,7 @@ export type Relation = Exclude<Comparison, { kind: 'apart' }> & { readonly memor
 /** Finds the facts or claims that a text repeats or contradicts. Only what the viewer may read is compared. */
 export class Related {
   /** By a hash of both texts. The review queue asks the same hundreds of questions again after each click. */
-  readonly #compared = new Map<string, Comparison>();
+  readonly #compared = new LRUCache<string, Comparison>({ max: MAX_KEPT });
   #rules: Promise<typeof import('./conflicts/compare.js')> | undefined;
 
   constructor(
@@ -77,7 +78,6 @@ export class Related {
     // The rules are large, and many a command never needs them.
     this.#rules ??= import('./conflicts/compare.js');
     const comparison = this.#compared.get(key) ?? (await this.#rules).compare(fact, claim);
-    if (this.#compared.size >= MAX_KEPT) this.#compared.clear();
     this.#compared.set(key, comparison);
     return comparison;
   }

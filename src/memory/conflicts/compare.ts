@@ -1,10 +1,8 @@
-import { clausesOf } from './clauses.js';
 import { disagreement } from './disagreement.js';
 import { isSameFrame } from './frame.js';
 import { pairOf } from './pair.js';
-import { isRestatement } from './restatement.js';
-import { type Statement, statementOf } from './statement.js';
-import { type Sentence, sentencesOf } from './tokens.js';
+import { parsed } from './parsed.js';
+import type { Statement } from './statement.js';
 
 export type Comparison =
   /** Both cannot be true now. `sure` means the same sentence with one single-valued part changed or denied. */
@@ -16,7 +14,6 @@ export type Comparison =
 /** Each clause of a claim meets at most this many of the fact, which keeps the time linear. */
 const MOST_CANDIDATES = 4;
 
-const statementsOf = (sentences: readonly Sentence[]): Statement[] => sentences.flatMap(clausesOf).map(statementOf);
 const formOf = ({ tokens }: Statement): string => tokens.map(({ text }) => text).join(' ');
 const keysOf = (statement: Statement | undefined): string[] =>
   statement?.tokens.flatMap((token) =>
@@ -45,9 +42,9 @@ function finderOf(statements: readonly Statement[]): (keys: Iterable<string>) =>
 
 /** How a new text stands to a known one, by rules alone. `about` is always one of a few fixed phrases. */
 export function compare(fact: string, claim: string): Comparison {
-  const [known, claimed] = [sentencesOf(fact), sentencesOf(claim)];
-  if (fact === claim || isRestatement(known, claimed)) return { kind: 'same' };
-  const [facts, claims] = [statementsOf(known), statementsOf(claimed)];
+  const [known, claimed] = [parsed(fact), parsed(claim)];
+  if (fact === claim || (known.sense !== '' && known.sense === claimed.sense)) return { kind: 'same' };
+  const [facts, claims] = [known.statements, claimed.statements];
   const repeated = new Set(facts.map(formOf));
   const candidates = finderOf(facts);
   for (const [at, statement] of claims.entries()) {
@@ -57,7 +54,7 @@ export function compare(fact: string, claim: string): Comparison {
     const context = nearby.flatMap((other) => other?.tokens ?? []);
     for (const candidate of candidates(new Set([statement, ...nearby].flatMap(keysOf)))) {
       const about = disagreement(pairOf(candidate, statement, context));
-      if (about) return { kind: 'conflict', about, sure: isSameFrame(known, claimed) };
+      if (about) return { kind: 'conflict', about, sure: isSameFrame(known.sentences, claimed.sentences) };
     }
   }
   return { kind: 'apart' };

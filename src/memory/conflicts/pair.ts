@@ -43,5 +43,10 @@ export function pairOf(fact: Statement, claim: Statement, nearby: readonly Token
     (token) => token.role === 'word' && token.isName && !token.isKnown && !mentions(fact, token.key),
   );
   const isOtherParty = (namesOther || hasLabel(overlap.onlyClaim)) && hasLabel(overlap.onlyFact);
-  return { ...overlap, ...difference, fact, claim, kinds, news, isChange, isOtherParty, isDirect: alone.shared > 0 };
+  // Two spreads here would take a tenth of each comparison.
+  return Object.assign(
+    { fact, claim, kinds, news, isChange, isOtherParty, isDirect: alone.shared > 0 },
+    overlap,
+    difference,
+  );
 }

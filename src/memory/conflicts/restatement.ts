@@ -61,8 +61,7 @@ function formOf(sentence: Sentence): string {
   return `${bodyOf(rest, canSwap)} @ ${when.sort().join(' ')}`;
 }
 
-/** Whether two texts say the same things, but for word order, articles and the format of values. */
-export function isRestatement(first: readonly Sentence[], second: readonly Sentence[]): boolean {
-  const forms = (sentences: readonly Sentence[]): string => sentences.map(formOf).join('\n');
-  return first.length > 0 && first.length === second.length && forms(first) === forms(second);
+/** The same for two texts that say the same things, but for word order, articles and the format of values. */
+export function senseOf(sentences: readonly Sentence[]): string {
+  return sentences.map(formOf).join('\n');
 }
