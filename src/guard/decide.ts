@@ -62,7 +62,7 @@ function firstMatchingRow(call: Case): Verdict {
 
   const untraced = reading.marked && destinations.find((destination) => originOf(destination, call) === undefined);
   if (untraced) {
-    const reason = `The ${untraced.kind} that it goes to came neither from you nor from a record that identifies somebody. To use it, type it yourself.`;
+    const reason = `The ${untraced.kind} that it goes to came neither from you nor from a record that identifies somebody. To use it, ${howToName(call)}.`;
     return { kind: 'refuse', row: 2, reason };
   }
 
@@ -112,6 +112,11 @@ export function originOf(destination: Destination, call: Case): string | undefin
 
 function liveGrants({ grants, reading, job, flagged, now }: Case): Grant[] {
   return grants.filter((grant) => isLive(grant, { asker: reading.asker, job, flagged, now }));
+}
+
+function howToName({ job, reading }: Case): string {
+  if (job) return "name it in the job's instructions";
+  return reading.asker.present ? 'type it yourself' : 'type it yourself in Slack or on the page';
 }
 
 function whyHeld({ plan, reading, unreadable, flagged, job }: Case): string {

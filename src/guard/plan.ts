@@ -2,7 +2,7 @@ import type { Destination, Trace } from './destination.js';
 import { hostOf } from './find-links.js';
 import type { Scope } from './label.js';
 
-export type Effect = 'read' | 'write' | 'irreversible';
+type Effect = 'read' | 'write' | 'irreversible';
 
 export type Lookup =
   | {

@@ -31,7 +31,7 @@ export type Reading = {
 
 const MAX_DICTATED_LINKS = 3;
 
-export const OWN_WORDS = 'your own words';
+const OWN_WORDS = 'your own words';
 
 export function isOwn(label: Label, asker: Asker): boolean {
   return label.origin === 'typed' && asker.present && label.author.personId === asker.id;

@@ -52,6 +52,9 @@ describe('each verdict says why', () => {
 
   test('an untraced destination is refused with the way to name it', () => {
     expect(decided(mail(DANA), [outside('x')]).reason).toMatch(/^The address that it goes to .* type it yourself\.$/);
+    const absent = (more) => decided(mail(DANA), [outside('x')], { asker: ABSENT, ...more }).reason;
+    expect(absent()).toMatch(/To use it, type it yourself in Slack or on the page\.$/);
+    expect(absent({ job: JOB })).toMatch(/To use it, name it in the job's instructions\.$/);
   });
 
   test('one page too many is refused with the limits', () => {

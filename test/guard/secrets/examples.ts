@@ -3,11 +3,11 @@ import { createScrubber } from '../../../src/guard/secrets.js';
 // Fakes are assembled here, so that no scanner takes this file for a leak.
 export const fake = (...parts: string[]): string => parts.join('');
 export const RANDOM = fake('q7Lm2Xv9', 'Rt4Bn8Kc', '3Wd6Zp1H');
-export const JWT = fake('ey', 'JhbGciOiJIUzI1NiJ9.', 'ey', 'JzdWIiOiIxIn0.', RANDOM);
+const JWT = fake('ey', 'JhbGciOiJIUzI1NiJ9.', 'ey', 'JzdWIiOiIxIn0.', RANDOM);
 export const BEGIN = fake('-----BEGIN RSA PRIV', 'ATE KEY-----');
 export const END = BEGIN.replace('BEGIN', 'END');
 export const UUID = '3f2b8c1e-9d4a-4e7b-a6c5-0b1d2e3f4a5b';
-export const COMMIT = '9fceb02d0ae598e95dc970b74767f19372d61af8';
+const COMMIT = '9fceb02d0ae598e95dc970b74767f19372d61af8';
 export const OWN = fake('plum/tart', ' >>?~ é42');
 export const scrubber = createScrubber([OWN, 'short']);
 
