@@ -1,4 +1,5 @@
-import { type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { type Kysely, sql } from 'kysely';
+import { type Migration, Migrator } from 'kysely/migration';
 import { initial } from './migrations/initial.js';
 import type { Dialect } from './schema.js';
 import type { Store } from './store.js';

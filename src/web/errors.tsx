@@ -1,4 +1,5 @@
 import { HTTPException } from 'hono/http-exception';
+import { routePath } from 'hono/route';
 import { offer } from '../bot/say.js';
 import { Fault } from '../guard/fault.js';
 import { fieldsOf, OwnPath } from './input.js';
@@ -25,7 +26,7 @@ export async function showError(error: Error, visit: Visit): Promise<Response> {
   const { core, session } = visit.var;
   if (error instanceof Fault && session && visit.req.method === 'POST') return refuseForm(error, visit);
   const expected = error instanceof HTTPException || error instanceof Fault;
-  if (!expected) core.log.error({ err: error, route: visit.req.routePath }, 'A page failed');
+  if (!expected) core.log.error({ err: error, route: routePath(visit) }, 'A page failed');
   const status = error instanceof HTTPException ? error.status : expected ? 404 : 500;
   visit.status(status);
   const typed = status === 401 && (await fieldsOf(visit)).get('text');

@@ -145,7 +145,7 @@ export class ModelEngine implements Engine {
   async #ask(run: Run, prompt: Prompt, signal: AbortSignal): Promise<Step> {
     const result = await generateText({
       model: this.#model,
-      system: this.#system(run),
+      instructions: this.#system(run),
       messages: prompt.messages,
       tools: prompt.tools,
       maxOutputTokens: this.#answerTokens(),

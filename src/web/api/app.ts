@@ -3,6 +3,7 @@ import { getRequestListener } from '@hono/node-server';
 import { createRoute } from '@hono/zod-openapi';
 import type { Context, MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import { routePath } from 'hono/route';
 import { z } from 'zod';
 import { callerWith, NO_SUCH_TOKEN } from '../../bot/tokens.js';
 import { Fault } from '../../guard/fault.js';
@@ -110,7 +111,7 @@ function showProblem(error: Error, visit: Context<ApiEnv>): Response {
   const { core } = visit.var;
   const status =
     error instanceof HTTPException ? error.status : error instanceof Busy ? 429 : error instanceof Fault ? 422 : 500;
-  if (status === 500) core.log.error({ err: error, route: visit.req.routePath }, 'A request to the API failed');
+  if (status === 500) core.log.error({ err: error, route: routePath(visit) }, 'A request to the API failed');
   const message =
     status === 500 ? 'That failed. An admin will find the cause in the log.' : core.scrubber.scrub(error.message);
   const code = error.message === NOT_JSON ? -32700 : -32000;
