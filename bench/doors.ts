@@ -36,7 +36,7 @@ export async function doorsOf({ env, url }) {
       const path = `/chat/${nonce.slice(0, 8)}`;
       const { posted, html } = await visitor.post(path, { text, nonce });
       assert.equal(posted, 303);
-      for (let shown = html; shown.includes('data-busy'); ) shown = await page(path);
+      for (let shown = html; shown.includes('data-busy');) shown = await page(path);
     },
     async api(path, body) {
       const result = await apiOf(world, token)(path, body);

@@ -150,7 +150,7 @@ export class Memories {
             where('replaced_by', 'not in', tx.selectFrom('memories').select('id')),
           ]),
         );
-      for (let erased = 1n; erased > 0n; ) {
+      for (let erased = 1n; erased > 0n;) {
         await tx.deleteFrom('memory_history').where('memory_id', 'in', ended).execute();
         erased = (await tx.deleteFrom('memories').where('id', 'in', ended).executeTakeFirst()).numDeletedRows;
       }

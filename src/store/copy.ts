@@ -60,7 +60,7 @@ export async function copyAll(from: Store, to: Store): Promise<number> {
 
 async function* rowsOf(db: Db, dialect: Dialect, table: string): AsyncGenerator<Row[]> {
   if (dialect === 'postgres') await sql`declare copied cursor for select * from ${sql.table(table)}`.execute(db);
-  for (let last: unknown = 0; ; ) {
+  for (let last: unknown = 0; ;) {
     const next =
       dialect === 'postgres'
         ? sql<Row>`fetch ${sql.lit(ROWS_AT_ONCE)} from copied`

@@ -11,7 +11,7 @@ import { outcomeOf, textOfFile } from './terminal.js';
 
 /** Asks for what was not given, until the mailbox works or the person gives up. Says whether it was connected. */
 export async function askForMailbox(mail: MailService, owner: Person, given: Partial<MailboxForm>): Promise<boolean> {
-  for (let form = given, keepsGiven = true; ; ) {
+  for (let form = given, keepsGiven = true; ;) {
     try {
       form = await fillIn(form, keepsGiven);
       prompts.log.step('Checking, with a real sign-in…');

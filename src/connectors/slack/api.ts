@@ -89,7 +89,7 @@ export class SlackApi {
   ): Promise<z.infer<Shape>> {
     const limit = method === 'chat.postMessage' ? `${method} ${args.channel}` : method;
     const retries = READS.test(method) ? [...RETRY_MS] : [];
-    for (let waits = 0; ; ) {
+    for (let waits = 0; ;) {
       await this.#paces.get(limit)?.turn();
       if (this.#isClosed) throw new Error('This process no longer serves');
       await tries.before?.();

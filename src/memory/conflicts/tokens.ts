@@ -86,7 +86,7 @@ function read(source: Source, at: number, before: Token | undefined): [Token[], 
 export function sentencesOf(text: string): Sentence[] {
   const source = sourceOf(text);
   const sentences: Token[][] = [[]];
-  for (let at = 0; at < source.lower.length; ) {
+  for (let at = 0; at < source.lower.length;) {
     const sentence = sentences.at(-1) ?? [];
     const [tokens, end] = read(source, at, sentence.at(-1));
     sentence.push(...tokens);

@@ -60,7 +60,7 @@ async function begin(oauth) {
   const leave = async () => {
     const { html } = await world.admin.post('/guard/servers/tracker', { change: 'sign in' });
     let url = textOf(/href="([^"]+)" rel="noreferrer"/.exec(html)?.[1] ?? html);
-    for (let cookie = ''; url.startsWith(issuer); ) {
+    for (let cookie = ''; url.startsWith(issuer);) {
       const { headers } = await fetch(url, { redirect: 'manual', headers: { cookie } });
       cookie = [...headers.getSetCookie().map((one) => one.split(';')[0]), cookie].join('; ');
       url = new URL(headers.get('location'), url).href;

@@ -43,7 +43,7 @@ export async function* readMbox(path: string, startOffset = 0): AsyncGenerator<M
       from = leadOf(window);
       isMbox = separatorAt(window, from) !== undefined;
     }
-    for (let at = window.indexOf('\nFrom ', from); isMbox && at >= 0 && at < length; ) {
+    for (let at = window.indexOf('\nFrom ', from); isMbox && at >= 0 && at < length;) {
       if (separatorAt(window, at + 1)) {
         take(window.subarray(taken, at + 1));
         taken = at + 1;

@@ -67,7 +67,7 @@ export class Watcher {
   async #follow(session: Session): Promise<never> {
     const { core } = this.office;
     const scan = new Scan(this.office, session);
-    for (let checked = 0, isWell = false; ; ) {
+    for (let checked = 0, isWell = false; ;) {
       session.stopped.throwIfAborted();
       const isThorough = core.clock() - checked > HOUR;
       if (isThorough) checked = core.clock();
