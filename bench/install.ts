@@ -1,6 +1,6 @@
 import { strict as assert } from 'node:assert';
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -12,26 +12,29 @@ import { withBot } from './bots.js';
 import { printTable } from './measure.js';
 
 const MAX_MEGABYTES = 200;
-/** The oldest npm that comes with Node 20, and the one that runs no install script and fetches no git URL unasked. */
-const NPM_OF_NODE = { 20: 10, 24: 12 };
+/** The npm that comes with Node, and the one that runs no install script and fetches no git URL unasked. */
+const NPMS = [11, 12];
+const OLD_NODES = [20, 24];
 const CHECKOUT = fileURLToPath(new URL('..', import.meta.url));
 
 const run = async (program, args, options) => (await promisify(execFile)(program, args, options)).stdout.trim();
 
-/** A Node and an npm from the registry, and an environment that has no trace of this checkout. */
-async function toolsIn(folder, major) {
-  const node = `node-${process.platform}-${process.arch}`;
-  await run('npm', ['install', '--prefix', folder, `${node}@${major}`, `npm@${NPM_OF_NODE[major]}`]);
-  const home = join(folder, 'node_modules', node);
+/** An npm from the registry, and an environment that has no trace of this checkout. */
+async function withNpm(folder, major) {
+  await run('npm', ['install', '--prefix', folder, `npm@${major}`]);
   const outside = process.env.PATH.split(delimiter).filter((path) => !path.includes('node_modules'));
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_(?!config_(?:registry|cafile|cache))/.test(name),
   );
-  return {
-    ...Object.fromEntries(inherited),
-    PATH: [join(home, 'bin'), join(folder, 'node_modules/.bin'), ...outside].join(delimiter),
-    npm_config_nodedir: home,
-  };
+  return { ...Object.fromEntries(inherited), PATH: [join(folder, 'node_modules/.bin'), ...outside].join(delimiter) };
+}
+
+async function refusesOldNode(scratch, major, sayso) {
+  const [folder, node] = [join(scratch, `node-${major}`), `node-${process.platform}-${process.arch}`];
+  await run('npm', ['install', '--prefix', folder, `${node}@${major}`]);
+  await assert.rejects(run(join(folder, 'node_modules', node, 'bin/node'), [sayso, '--version']), {
+    stderr: new RegExp(`^Sayso needs Node 26 or later, and this is v${major}\\.`),
+  });
 }
 
 /** Uses the pages, Slack, and each file that is loaded by its path and so could be missing from the package. */
@@ -52,8 +55,8 @@ async function tryOut(sayso, PATH, cwd) {
   await withBot(['start'], use, { PATH }, sayso);
 }
 
-async function onNode(scratch, major, tarball) {
-  const env = await toolsIn(join(scratch, `node-${major}`), major);
+async function installWith(scratch, major, tarball) {
+  const env = await withNpm(join(scratch, `npm-${major}`), major);
   const url = `git+${pathToFileURL(CHECKOUT)}`;
   const ways = { tarball: [tarball], 'git URL': ['--install-links', '--allow-git=all', url] };
   const rows = [];
@@ -63,26 +66,22 @@ async function onNode(scratch, major, tarball) {
     await run('npm', ['install', '--global', '--prefix', prefix, ...args], { env, cwd: scratch });
     await tryOut(join(prefix, 'bin/sayso'), env.PATH, scratch);
     const megabytes = (Number.parseInt(await run('du', ['-sk', prefix]), 10) * 1_024) / 1e6;
-    const versions = await Promise.all(['node', 'npm'].map((program) => run(program, ['--version'], { env })));
-    rows.push([way, ...versions, megabytes]);
+    rows.push([way, await run('npm', ['--version'], { env }), megabytes]);
   }
   return rows;
 }
 
 /** Installs the package and the last commit outside the checkout, as the docs say, and uses each. */
-export async function install(only) {
-  const scratch = mkdtempSync(join(tmpdir(), 'sayso-install-'));
-  try {
-    const packed = await run('npm', ['pack', '--silent', '--pack-destination', scratch], { cwd: CHECKOUT });
-    const tarball = join(scratch, packed.split('\n').at(-1));
-    const majors = only ? [only] : Object.keys(NPM_OF_NODE);
-    const rows = (await Promise.all(majors.map((major) => onNode(scratch, major, tarball)))).flat();
-    printTable(['from', 'Node', 'npm', 'on disk (MB)'], rows);
-    assert(
-      rows.every((row) => row.at(-1) <= MAX_MEGABYTES),
-      `An install is over ${MAX_MEGABYTES} MB.`,
-    );
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+export async function install() {
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'sayso-install-'));
+  const scratch = folder.path;
+  const packed = await run('npm', ['pack', '--silent', '--pack-destination', scratch], { cwd: CHECKOUT });
+  const tarball = join(scratch, packed.split('\n').at(-1));
+  const rows = (await Promise.all(NPMS.map((major) => installWith(scratch, major, tarball)))).flat();
+  printTable(['from', 'npm', 'on disk (MB)'], rows);
+  assert(
+    rows.every((row) => row.at(-1) <= MAX_MEGABYTES),
+    `An install is over ${MAX_MEGABYTES} MB.`,
+  );
+  for (const major of OLD_NODES) await refusesOldNode(scratch, major, join(scratch, `${NPMS[0]}-tarball/bin/sayso`));
 }

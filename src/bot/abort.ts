@@ -10,9 +10,7 @@ export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal
 
 /** Says whether the work ended in time. It goes on either way. */
 export async function endsWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<boolean>((resolve) => {
-    timer = setTimeout(resolve, ms, false);
-  });
-  return Promise.race([work.then(() => true), late]).finally(() => clearTimeout(timer));
+  const late = Promise.withResolvers<boolean>();
+  using _timer = setTimeout(late.resolve, ms, false);
+  return await Promise.race([work.then(() => true), late.promise]);
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './node-version.js';
 import { Command, InvalidArgumentError } from 'commander';
 import { Fault } from '../guard/fault.js';
 import { readEnvironment } from './environment.js';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
 
-export const PACKAGE: { readonly version: string; readonly description: string } = JSON.parse(
-  readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
-);
+type Package = { readonly version: string; readonly description: string; readonly engines: { readonly node: string } };
+
+export const PACKAGE: Package = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));

@@ -24,8 +24,7 @@ export function names(text: string, destination: Destination): boolean {
 }
 
 export function hasWord(text: string, word: string): boolean {
-  const literal = word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-  return word !== '' && new RegExp(`(?<!${WORD})${literal}(?!${WORD})`, 'iu').test(text);
+  return word !== '' && new RegExp(`(?<!${WORD})${RegExp.escape(word)}(?!${WORD})`, 'iu').test(text);
 }
 
 /**

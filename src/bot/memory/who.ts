@@ -20,7 +20,7 @@ export async function whoIs(core: Core, asker: Person, typed: string, sources: r
   const authors = new Map<string, Set<string>>();
   for (const { seq } of sources)
     for await (const { account, author } of core.removal.scan(seq))
-      authors.set(account, (authors.get(account) ?? new Set()).add(author));
+      authors.getOrInsertComputed(account, () => new Set()).add(author);
   const plain = (name: string): string => name.toLowerCase().replace(/ \(.*\)$/, '');
   const isNamed = (name: string): boolean => plain(name) === wanted;
 

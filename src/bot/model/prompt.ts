@@ -67,14 +67,12 @@ export function transcriptOf(entries: readonly Entry[], asker: Asker): string {
   return entries.flatMap(textsOf).join('\n\n');
 }
 
+const DAY = { weekday: 'short', day: '2-digit', month: 'short', year: 'numeric' } as const;
 const formats = new Map<string, Intl.DateTimeFormat>();
 
 function dayIn(timeZone: string, now: number): string {
   try {
-    const format =
-      formats.get(timeZone) ??
-      new Intl.DateTimeFormat('en-GB', { timeZone, weekday: 'short', day: '2-digit', month: 'short', year: 'numeric' });
-    formats.set(timeZone, format);
+    const format = formats.getOrInsertComputed(timeZone, () => new Intl.DateTimeFormat('en-GB', { ...DAY, timeZone }));
     return `${format.format(now)} (${timeZone})`;
   } catch {
     // Slack can know a zone that this Node does not.

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Bot } from '../../bot/bot.js';
@@ -19,19 +19,16 @@ import { CLAIMS, companyFiles, FACTS, YOU } from './company.js';
 
 /** Of the settings it takes only where to listen, so it touches no real data and no account. */
 export async function startDemo({ SAYSO_HOST, SAYSO_PORT, SAYSO_URL }: NodeJS.ProcessEnv): Promise<void> {
-  const home = mkdtempSync(join(tmpdir(), 'sayso-demo-'));
-  try {
-    const settings = readSettings({
-      home,
-      values: { SAYSO_HOST, SAYSO_PORT, SAYSO_URL, SAYSO_ADMIN: YOU.address, SAYSO_LOG_LEVEL: 'warn' },
-    });
-    await serveUntilStopped({ ...settings, isDemo: true }, async ({ bot }) => {
-      const link = await signInLink(bot.core, await furnish(bot, home), 'terminal');
-      return `The demo is running at ${bot.core.pageUrl}\n\nIts company is invented. Its data is in ${home}, and is deleted when you stop it.\nSign in with this link, which works once, for ${LINK_MINUTES} minutes:\n\n  ${link}\n\nFor another, stop the demo and start it again.\n`;
-    });
-  } finally {
-    rmSync(home, { recursive: true, force: true });
-  }
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'sayso-demo-'));
+  const home = folder.path;
+  const settings = readSettings({
+    home,
+    values: { SAYSO_HOST, SAYSO_PORT, SAYSO_URL, SAYSO_ADMIN: YOU.address, SAYSO_LOG_LEVEL: 'warn' },
+  });
+  await serveUntilStopped({ ...settings, isDemo: true }, async ({ bot }) => {
+    const link = await signInLink(bot.core, await furnish(bot, home), 'terminal');
+    return `The demo is running at ${bot.core.pageUrl}\n\nIts company is invented. Its data is in ${home}, and is deleted when you stop it.\nSign in with this link, which works once, for ${LINK_MINUTES} minutes:\n\n  ${link}\n\nFor another, stop the demo and start it again.\n`;
+  });
 }
 
 /** Gives the person whom the visitor plays. */

@@ -108,9 +108,7 @@ export class SlackApi {
           // A call that was rate-limited had no effect, so even a post is safe to repeat.
           await tries.hadNoEffect?.();
           if (++waits > MAX_RATE_LIMIT_WAITS || error.retryAfter > MAX_WAIT_SECONDS) throw error;
-          const pace = this.#paces.get(limit) ?? new Pace();
-          this.#paces.set(limit, pace);
-          pace.limited(error.retryAfter * 1_000);
+          this.#paces.getOrInsertComputed(limit, () => new Pace()).limited(error.retryAfter * 1_000);
         } else if (retries.length > 0) await sleep(retries.shift());
         else throw error;
       }
@@ -143,9 +141,7 @@ export class SlackApi {
     field: string,
     item: Shape,
   ): Promise<z.infer<Shape>[]> {
-    const items: z.infer<Shape>[] = [];
-    for await (const one of this.list(method, args, field, item)) items.push(one);
-    return items;
+    return Array.fromAsync(this.list(method, args, field, item));
   }
 }
 

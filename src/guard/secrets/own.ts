@@ -5,7 +5,6 @@ const SHORTEST = 8;
 /** A long secret is matched in pieces, because a pattern has a size limit. */
 const PIECE = 256;
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 const hexBytes = (text: string): string[] => Buffer.from(text).toString('hex').match(/../g) ?? [];
 
 /** Rules for the secrets that Sayso itself was given: as they are, and in base64, hex, percent and JSON form. */
@@ -14,7 +13,7 @@ export function ownSecretRules(secrets: readonly string[]): Rule[] {
     .filter((secret) => secret.length >= SHORTEST)
     .flatMap(pieces)
     .map((secret) => {
-      const json = literal(JSON.stringify(secret).slice(1, -1));
+      const json = RegExp.escape(JSON.stringify(secret).slice(1, -1));
       const forms = [
         percent(secret),
         json,
@@ -38,7 +37,7 @@ function percent(secret: string): string {
   return Array.from(secret, (letter) => {
     const forms = [`%${hexBytes(letter).join('%')}`, letter];
     if (letter === ' ') forms.push('+');
-    return `(?:${forms.map(literal).join('|')})`;
+    return `(?:${forms.map(RegExp.escape).join('|')})`;
   }).join('');
 }
 

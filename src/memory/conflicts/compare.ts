@@ -26,8 +26,8 @@ function finderOf(statements: readonly Statement[]): (keys: Iterable<string>) =>
   const index = new Map<string, Statement[]>();
   for (const statement of statements) {
     for (const key of new Set(keysOf(statement))) {
-      const list = index.get(key) ?? [];
-      if (list.length < MOST_CANDIDATES) index.set(key, [...list, statement]);
+      const list = index.getOrInsert(key, []);
+      if (list.length < MOST_CANDIDATES) list.push(statement);
     }
   }
   return (keys) => {

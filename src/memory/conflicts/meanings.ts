@@ -55,7 +55,7 @@ for (const line of [...linesOf(words.SYNONYMS), ...linesOf(words.OPPOSITES)]) {
 
 const TRAITS = new Map<string, Set<Trait>>();
 for (const [trait, list] of TRAIT_LISTS) {
-  for (const stem of listOf(list).map(stemOf)) TRAITS.set(stem, (TRAITS.get(stem) ?? new Set<Trait>()).add(trait));
+  for (const stem of listOf(list).map(stemOf)) TRAITS.getOrInsert(stem, new Set()).add(trait);
 }
 
 const IN_ENGLISH = new Map(

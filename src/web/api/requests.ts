@@ -92,25 +92,17 @@ export class Requests {
   async progress(caller: Caller, id: string, seconds: number, signal: AbortSignal): Promise<Progress | undefined> {
     const until = performance.now() + seconds * 1_000;
     for (;;) {
-      const { promise: replied, cancel } = this.#nextReply(id);
+      const { promise: replied, resolve: wake } = Promise.withResolvers<void>();
+      this.#replied.on(id, wake);
       try {
         const progress = await progressOfRun(this.core, caller, id);
         const left = until - performance.now();
         if (progress?.state !== 'working' || left <= 0 || signal.aborted) return progress;
         await endsWithin(replied, Math.min(left, POLL_MS));
       } finally {
-        cancel();
+        this.#replied.off(id, wake);
       }
     }
-  }
-
-  #nextReply(id: string): { promise: Promise<void>; cancel(): void } {
-    let wake = (): void => undefined;
-    const promise = new Promise<void>((resolve) => {
-      wake = resolve;
-    });
-    this.#replied.on(id, wake);
-    return { promise, cancel: () => void this.#replied.off(id, wake) };
   }
 
   #door(way: Way): Door {

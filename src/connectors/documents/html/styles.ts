@@ -32,10 +32,8 @@ export function cascadeOf(sheets: readonly Element[]): (element: Element) => Sty
       const declarations = declarationsOf(node.nodes.filter(({ type }) => type === 'decl').join(';'));
       if (declarations.length === 0) continue;
       for (const selector of selectorsOf(node.selector)) {
-        const key = keyOf(selector);
-        const list = rules.get(key) ?? [];
+        const list = rules.getOrInsert(keyOf(selector), []);
         list.push({ selector, specificity: specificityOf(selector), order: order++, declarations });
-        rules.set(key, list);
       }
     }
   }

@@ -32,9 +32,7 @@ export class Links {
 
   /** One piece of work at a time, since each selects its own folder. */
   use<Result>(box: Mailbox, work: (client: ImapFlow) => Promise<Result>): Promise<Result> {
-    const key = `${box.id} ${box.revision}`;
-    const line = this.#lines.get(key) ?? { inTurn: pLimit(1) };
-    this.#lines.set(key, line);
+    const line = this.#lines.getOrInsertComputed(`${box.id} ${box.revision}`, () => ({ inTurn: pLimit(1) }));
     return line.inTurn(async () => {
       clearTimeout(line.timer);
       const client = line.client?.usable ? line.client : await this.open(box);
