@@ -1,6 +1,8 @@
+import { strict as assert } from 'node:assert';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openStore } from '../src/store/open.js';
+import { runSayso } from '../test/support/command.js';
 import { BOB } from '../test/support/company.js';
 import { QUIET } from '../test/support/database.js';
 import { letter, MailServer } from '../test/support/mail-server.js';
@@ -11,7 +13,22 @@ import { SAYSO, withBot } from './bots.js';
 import { mailsFrom } from './mail.js';
 import { median, printGrowth, timed } from './measure.js';
 
+const STAMP = 'mx.acme.example; dmarc=pass header.from=acme.example';
 const SIZES = [5_000, 50_000];
+
+async function answering(box, env) {
+  const { logins } = box;
+  const assistant = 'bob+sayso@acme.example';
+  const settings = ['--assistant', assistant, '--stamped-by', 'mx.acme.example'];
+  const { code, stderr } = await runSayso(['mailbox', 'set', box.address, ...settings], env);
+  assert.equal(code, 0, stderr);
+  while (box.logins === logins) await sleep(10);
+  const headers = { From: box.address, To: assistant, 'Authentication-Results': STAMP };
+  return timed(5, async (index) => {
+    await box.put(letter('hello', { ...headers, Subject: `Question ${index}` }));
+    while (box.sent.length <= index) await sleep(10);
+  });
+}
 
 /** The first sync of an Inbox on Dovecot, and then each thing that a person does with it. */
 async function measure(size, folder) {
@@ -23,7 +40,7 @@ async function measure(size, folder) {
   await box.uids('INBOX');
   const figures = await withBot(
     SAYSO,
-    async ({ slack, model, database, url, mention, megabytes }) => {
+    async ({ slack, model, database, env, url, mention, megabytes }) => {
       const store = await openStore(database.location, QUIET);
       const count = async (table) =>
         (
@@ -74,6 +91,7 @@ async function measure(size, folder) {
       };
       const times = {};
       for (const [name, job] of Object.entries(jobs)) times[`${name} (ms)`] = await timed(15, job);
+      times['a mail to Sayso, until its answer is sent (ms)'] = await answering(box, env);
       await store.close();
       return {
         'first sync, mails a second': size / (sync / 1_000),
@@ -86,7 +104,7 @@ async function measure(size, folder) {
         ...times,
       };
     },
-    box.env,
+    { ...box.env, SAYSO_ADMIN: box.address },
   );
   await box.close();
   return figures;
