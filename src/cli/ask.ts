@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { type Click, click } from '../bot/clicks.js';
 import { GRANT_TERMS } from '../bot/gate/grants.js';
-import type { CardItem } from '../bot/message.js';
+import type { Button, CardItem } from '../bot/message.js';
 import { hasFailed, receive } from '../bot/run/inbox.js';
 import { Fault } from '../guard/fault.js';
 import { newId } from '../store/ids.js';
@@ -26,11 +26,13 @@ export async function ask(settings: Settings, text: string): Promise<boolean> {
     let everythingAsked = true;
     for (;;) {
       await core.queue.drained();
-      const item = door.card?.items.find(({ state }) => state === 'held');
+      const [item, ...others] = door.card?.items.filter(({ state }) => state === 'held') ?? [];
       if (!item) return everythingAsked && !(await hasFailed(core, thread));
-      console.log(['', `Approve? ${item.title}`, ...item.lines, '', item.call.replace(/^/gm, '  | '), ''].join('\n'));
+      const all = process.stdin.isTTY ? door.card?.all : undefined;
+      if (all) for (const other of others) show('Also waiting:', other);
+      show('Approve?', item);
       // What is piped in may be anybody's text, and only the asker's own choice counts.
-      const choice = process.stdin.isTTY ? await askInTerminal(item) : undefined;
+      const choice = process.stdin.isTTY ? await askInTerminal(item, all) : undefined;
       if (!choice) console.log('Not done: it needs your approval, and there is no terminal to ask in.');
       everythingAsked &&= choice !== undefined;
       try {
@@ -47,9 +49,14 @@ export async function ask(settings: Settings, text: string): Promise<boolean> {
   }
 }
 
-async function askInTerminal({ id: target, buttons, editable }: CardItem): Promise<Click> {
+function show(heading: string, { title, lines, call }: CardItem): void {
+  console.log(['', `${heading} ${title}`, ...lines, '', call.replace(/^/gm, '  | '), ''].join('\n'));
+}
+
+async function askInTerminal({ id: target, buttons: own, editable }: CardItem, all?: Button): Promise<Click> {
+  const buttons = all ? [...own, all] : own;
   const labels = buttons.map(({ label }) => label);
-  if (editable !== undefined) labels.splice(-1, 0, 'Edit');
+  if (editable !== undefined) labels.splice(own.length - 1, 0, 'Edit');
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
   const question = (prompt: string): Promise<string> =>

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { setReportMode } from '../../src/bot/gate/report-mode.js';
+import { runSayso } from '../support/command.js';
 import { ALICE, BOARD, BOB, CAROL, GENERAL, NEWS, RANDOM } from '../support/company.js';
 import { ALL, call, later } from '../support/model-server.js';
 import { liveLinksOf, wordsOf } from '../support/slack-limits.js';
@@ -94,6 +95,21 @@ describe('a card', () => {
     expect(news(world).slice(2)).toEqual([expect.stringContaining('Three'), expect.stringContaining('Four')]);
   });
 
+  test('offers "Approve all" in the terminal below every call that it covers, and not to a pipe', async () => {
+    const world = await startWorld();
+    const ask = (env) =>
+      runSayso(
+        ['ask', `Sum up\n> ${post('One')} ${post('Two')}`],
+        { ...world.env, ...env },
+        { input: 'approve all 2\n' },
+      );
+    await ask({});
+    expect(news(world)).toEqual([]);
+    const { stdout } = await ask({ NODE_OPTIONS: '--import=data:text/javascript,process.stdin.isTTY=true' });
+    expect(stdout).toMatch(/Also waiting:.*\| Two.*Approve\?.*\| One.*Approve all 2/s);
+    expect(news(world)).toEqual([expect.stringContaining('One'), expect.stringContaining('Two')]);
+  });
+
   test('approves none at once if one has been denied meanwhile', async () => {
     const world = await startWorld();
     const { card } = await hold(world, `${post('One')} ${post('Two')}`);
@@ -101,6 +117,14 @@ describe('a card', () => {
     await world.click(ALICE, card, 'Deny', 1);
     expect((await world.click(ALICE, asFirstShown, 'Approve all 2')).allWords).toContain('no longer waiting');
     expect(news(world)).toEqual([]);
+  });
+
+  test('approves all or none when a denial comes at the same moment', async () => {
+    const world = await startWorld();
+    const { card } = await hold(world, `${post('One')} ${post('Two')} ${post('Three')}`);
+    const [first, second] = [structuredClone(card), structuredClone(card)];
+    await Promise.all([world.click(ALICE, first, 'Approve all 3'), world.click(ALICE, second, 'Deny', 1)]);
+    expect([0, 3]).toContain(news(world).length);
   });
 
   test.each([

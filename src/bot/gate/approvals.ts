@@ -5,6 +5,7 @@ import { isGrantable, mayBeGranted } from '../../guard/grant.js';
 import { checkMarkdown } from '../../guard/outgoing/check.js';
 import { linksIn } from '../../guard/outgoing/document.js';
 import { HOUR } from '../../store/clock.js';
+import type { Db } from '../../store/schema.js';
 import type { Core } from '../core.js';
 import type { CardItem, Offer } from '../message.js';
 import type { Person } from '../people.js';
@@ -14,6 +15,8 @@ import type { JobOffer } from './calls.js';
 import { getCall, HOLD_HOURS, heldCallsOf, moveCall, type Prepared, type StoredCall } from './calls.js';
 import { cardItem } from './card.js';
 import { GRANT_DAYS, grantIdFor, makeGrant } from './grants.js';
+
+const CLICKED = 'Its asker clicked.';
 
 export type Choice = 'approve' | 'always' | 'draft' | 'deny';
 
@@ -43,21 +46,12 @@ export async function choose(
   const { args, plan, text } = edited ?? call;
   const chosen: Prepared = { args, plan, text, insteadOf: choice === 'draft' ? call.tool : undefined };
   await core.store.transaction(async (tx) => {
-    const state = choice === 'deny' ? 'denied' : 'approved';
-    if (!(await moveCall(tx, id, 'held', state))) throw new Fault('This has been decided already.');
+    await spend(core, tx, call, choice, edited ? 'Its asker edited it and clicked.' : CLICKED, tool);
     await tx
       .updateTable('calls')
       .set({ tool, call: JSON.stringify(chosen) })
       .where('id', '=', id)
       .execute();
-    const { thread } = await tx
-      .selectFrom('runs')
-      .select('thread')
-      .where('id', '=', call.runId)
-      .executeTakeFirstOrThrow();
-    const reason = edited ? 'Its asker edited it and clicked.' : 'Its asker clicked.';
-    await core.audit.record(tx, { personId: person.id, runId: call.runId, subject: tool, verdict: state, reason });
-    await queueRun(core, tx, clickKey(id), thread, { kind: 'click', callId: id, always: choice === 'always' });
     await core.outbox.redrawCard(tx, call.runId);
   });
   return undefined;
@@ -65,8 +59,29 @@ export async function choose(
 
 /** Approves none unless all of them still wait, since the click was for what the card showed. */
 export async function approveAll(core: Core, person: Person, ids: readonly string[]): Promise<undefined> {
-  for (const id of ids) await heldCall(core, person, id);
-  for (const id of ids) await choose(core, person, id, 'approve');
+  const calls: StoredCall[] = [];
+  for (const id of ids) calls.push((await heldCall(core, person, id)).call);
+  if (calls.some(({ hold }) => hold?.flagged || hold?.job)) throw new Fault('These need a click each.');
+  await core.store.transaction(async (tx) => {
+    for (const call of calls) await spend(core, tx, call, 'approve', CLICKED, call.tool);
+    for (const runId of new Set(calls.map((call) => call.runId))) await core.outbox.redrawCard(tx, runId);
+  });
+}
+
+async function spend(
+  core: Core,
+  tx: Db,
+  call: StoredCall,
+  choice: Choice,
+  reason: string,
+  tool: string,
+): Promise<void> {
+  const { id, runId, personId } = call;
+  const state = choice === 'deny' ? 'denied' : 'approved';
+  if (!(await moveCall(tx, id, 'held', state))) throw new Fault('This has been decided already.');
+  const { thread } = await tx.selectFrom('runs').select('thread').where('id', '=', runId).executeTakeFirstOrThrow();
+  await core.audit.record(tx, { personId, runId, subject: tool, verdict: state, reason });
+  await queueRun(core, tx, clickKey(id), thread, { kind: 'click', callId: id, always: choice === 'always' });
 }
 
 /** A job's call is never run later, since its moment has passed. A click makes a grant for exactly that action. */
