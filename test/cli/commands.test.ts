@@ -111,6 +111,8 @@ describe('a bad setting is named at start, with its fix', () => {
       'SAYSO_TAG',
       'SAYSO_TRACKER_TOKEN',
       'SLACK_USER_TOKEN',
+      ...['DB', 'PG', 'UI', 'MODEL', 'SEARCH', 'SMTP'].map((service) => `SAYSO_${service}_PORT`),
+      ...['GH_TOKEN', 'MCP_URL', 'DOMAIN', 'UID', 'NAME', 'VAULT_KEY_OLD'].map((name) => `SAYSO_${name}`),
     ];
     expect(problem(Object.fromEntries([...documented, ...others].map((name) => [name, ''])))).not.toThrow();
     for (const name of documented) expect(problem({ [`${name}X`]: '1' })).toThrow(`Did you mean ${name}?`);

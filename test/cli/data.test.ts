@@ -111,7 +111,7 @@ describe('a backup', { timeout: 90_000 }, () => {
       process: true,
       before: ({ slack }) => Object.assign(slack, { isLive: true }),
     });
-    const at = new Date(Date.now() + 6_000).toISOString();
+    const at = new Date(Date.now() + 12_000).toISOString();
     await world.command([
       'job',
       'add',
