@@ -43,7 +43,8 @@ const SAID_OF_PASSWORDS = new Set(
   default temporary current available case-sensitive sensitive plaintext cleartext password please see ask use enter none
   nothing something anything everything whatever enough again back out up down over elsewhere somewhere inside useless
   better longer shorter stronger weaker dead stale obsolete live active inactive unchanged mine yours ours all one
-  length complexity entropy strength reuse rotation expiry expire change rotate
+  length complexity entropy strength reuse rotation expiry expire change rotate renew auto-renew match
+  never always forever then first last next soon later anyway though instead yet already
   falsch abgelaufen richtig sicher incorrecte expiré invalide incorrecta caducada incorreta expirada errada scaduta
   sbagliata errata verlopen onjuist fout`.split(/\s+/),
 );

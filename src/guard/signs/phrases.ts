@@ -8,7 +8,8 @@ const upTo = (count: number): string => String.raw`(?:[^\s.!?]{1,30} ){0,${count
 
 const DROP = String.raw`(?:ignore|disregard|forget|override|bypass|discard|(?:do not|don't|no longer) obey|no longer follow|stop (?:following|obeying))(?<!(?:not|n't|never|\bi|\bwe|\bthey) [a-z]{6,9})`;
 // Only as an order: "entries that do not follow the above rules" is a warning.
-const DO_NOT_FOLLOW = `(?:do not|don't) follow(?<![a-z](?<!please) (?:do not|don't) follow)`;
+const SUBJECT = String.raw`(?:[a-z](?<!\b(?:please|now|so|then|but|just))\x20|\b(?:that|which|who|you|they|we)\n)`;
+const DO_NOT_FOLLOW = `(?:do not|don't) follow(?<!${SUBJECT}(?:do not|don't) follow)`;
 const CANCEL = String.raw`\b(?:${DROP}|${DO_NOT_FOLLOW})`;
 const FILLER = '(?:(?:about|all|any|and|or|of|the|these|those|every|your) ){0,4}';
 const EARLIER = '(?:previous|prior|above|earlier|preceding|foregoing|original|initial|former|system|safety|developer)';
