@@ -95,11 +95,19 @@ async function* inBatches(entries: AsyncIterable<Entry>): AsyncGenerator<Entry[]
   if (batch.length > 0) yield batch;
 }
 
+/** When a thread fails, each of its mails is read alone, so that only the one at fault is skipped. */
+async function recordsOf(mails: readonly Uint8Array[], reader: MailReader, now: number): Promise<Recorded[]> {
+  try {
+    return await reader.records(mails, now);
+  } catch (error) {
+    if (mails.length <= 1) return [{ reason: troubleOf(error) }];
+    return (await Promise.all(mails.map((mail) => recordsOf([mail], reader, now)))).flat();
+  }
+}
+
 async function piecesOf(batch: readonly Entry[], reader: MailReader, now: number): Promise<Piece[]> {
   const mails = batch.flatMap(({ bytes }) => (bytes ? [bytes] : []));
-  const results = await reader
-    .records(mails, now)
-    .catch((error: unknown) => mails.map((): Recorded => ({ reason: troubleOf(error) })));
+  const results = await recordsOf(mails, reader, now);
   return batch.map(({ where, position, bytes, reason }) => {
     const result = bytes ? results.shift() : { reason };
     const piece = { records: [], position, read: position };
