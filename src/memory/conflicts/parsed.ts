@@ -13,10 +13,14 @@ export type Parsed = {
 };
 
 const KEPT_CHARACTERS = 200_000;
+const KEPT_MS = 60_000;
 
 /** One answer makes hundreds of comparisons among a few dozen texts, and parsing is most of each. */
 const kept = new LRUCache<string, Parsed>({
   maxSize: KEPT_CHARACTERS,
+  // A text that is forgotten must not linger here.
+  ttl: KEPT_MS,
+  ttlAutopurge: true,
   sizeCalculation: (_, text) => text.length + 1,
   memoMethod(text) {
     const sentences = sentencesOf(text);
