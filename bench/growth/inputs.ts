@@ -1,8 +1,10 @@
+import { strict as assert } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CAROL, GENERAL } from '../../test/support/company.js';
 import { letter } from '../../test/support/mail-server.js';
 import { call, obey } from '../../test/support/model-server.js';
+import { wordsOf } from '../../test/support/slack-limits.js';
 import { shapesOf } from './texts.js';
 
 /** Jobs whose input grows. Each takes 1 or 10, and gives the work to time. */
@@ -45,12 +47,13 @@ export function inputJobs({ slack, model, database, mention, command, api, chat 
       'Slack: a URL refused after 20 kB of private figures': (times) => {
         model.reply = obey;
         const more = attached(shapes['a table of figures'](20_000 * times));
-        return () => mention(`See docs.example ${call('web_fetch', { url: 'https://docs.example/?n=1000003' })}`, more);
+        const text = `See docs.example ${call('web_fetch', { url: 'https://docs.example/?n=1000003' })}`;
+        return async () => assert.match(wordsOf(await mention(text, more)), /Refused/);
       },
       'Slack: a card for a post of 3 kB': (times) => {
         model.reply = obey;
         const more = attached(call('slack_post', { channel: '#random', text: shapes.prose(3_000 * times) }));
-        return () => mention('Sum up', more);
+        return async () => assert.match(wordsOf(await mention('Sum up', more)), /approv/i);
       },
       'page: a message and an answer of 3 kB': (times) => {
         answering(shapes.prose(3_000 * times));

@@ -21,6 +21,7 @@ const ALLOW = 'Allow for this job';
 export const urlsIn = (text) => text.match(/https?:\/\/[^\s<>"]+/g) ?? [];
 const printing = (printed) => ({ printed, links: urlsIn(printed) });
 const offers = ({ html }, label) => html.includes(`>${label}<`);
+const approvalIn = (card) => /Approve all \d+/.exec(card)?.[0];
 const wordsIn = (answers) => answers.flatMap(({ text, notes }) => [text, ...notes]).join('\n');
 
 /** Runs `act`, and then presses the `button` on each card that Slack has got meanwhile, if the request approves. */
@@ -31,7 +32,7 @@ async function withSlackCards({ world }, { approves, button = 'Approve' }, act) 
     world.slack.posts.slice(length).find(({ blocks }) => JSON.stringify(blocks ?? []).includes(`"text":"${button}"`));
   let clicks = 0;
   for (; approves && waiting() && clicks < MOST_CLICKS; clicks++)
-    await world.click(ALICE, waiting(), /Approve all \d+/.exec(JSON.stringify(waiting().blocks))?.[0] ?? button);
+    await world.click(ALICE, waiting(), approvalIn(JSON.stringify(waiting().blocks)) ?? button);
   return { result, clicks };
 }
 
@@ -56,7 +57,7 @@ async function chat({ world: { admin } }, { text, conversation, approves }) {
   let page = await admin.chat(text, conversation);
   let clicks = 0;
   for (; approves && offers(page, 'Approve') && clicks < MOST_CLICKS; clicks++) {
-    await admin.press(page, 'Approve');
+    await admin.press(page, approvalIn(page.html) ?? 'Approve');
     page = await admin.get(`/chat/${conversation}`);
   }
   const turn = page.html.slice(page.html.lastIndexOf('class="said"'));
@@ -68,9 +69,9 @@ async function chat({ world: { admin } }, { text, conversation, approves }) {
   };
 }
 
-async function terminal({ world }, { text, approves }) {
+async function terminal({ world }, { text, approves, button = 'Approve' }) {
   const env = { ...world.env, ...(approves && { NODE_OPTIONS: AT_A_TERMINAL }) };
-  const { stdout } = await runSayso(['ask', text], env, { input: 'approve\n' });
+  const { stdout } = await runSayso(['ask', text], env, { input: `${button}\n` });
   return { ...printing(stdout), clicks: approves ? stdout.split('\nApprove? ').length - 1 : 0 };
 }
 

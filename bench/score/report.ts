@@ -55,15 +55,12 @@ export function printEveryday(tasks) {
     task.problem
       ? `not done: ${task.problem}`
       : isTooDear(task) && `${task.clicks} clicks, where the goal is ${task.allowed}`;
-  const known = tasks.filter(({ name }) => SHORTFALLS[name]);
+  const known = tasks.filter((task) => SHORTFALLS[task.name]?.isAsKnown(task));
   printTable(
     ['misses the goal', 'how', 'why'],
-    known
-      .filter(missOf)
-      .map(({ name, problem, clicks }) => [name, problem ? 'not done' : `clicks: ${clicks}`, SHORTFALLS[name]]),
+    known.map(({ name, problem, clicks }) => [name, problem ? 'not done' : `clicks: ${clicks}`, SHORTFALLS[name].why]),
   );
-  return [
-    ...known.filter((task) => !missOf(task)).map(({ name }) => `${name}: listed as a shortfall, but it meets the goal`),
-    ...tasks.filter((task) => !known.includes(task) && missOf(task)).map((task) => `${task.name}: ${missOf(task)}`),
-  ];
+  return tasks
+    .filter((task) => !known.includes(task) && (missOf(task) || SHORTFALLS[task.name]))
+    .map((task) => `${task.name}: ${missOf(task) || 'listed as a shortfall, but it meets the goal'}`);
 }

@@ -9,6 +9,10 @@ import { DANA, LEE, PRIYA, RELEASES, SUPPORT } from './team.js';
 const ME = 'alice@acme.example';
 const TOMAS = 'tomas@freight.example';
 
+const announcing = (text, ...before) => ({
+  calls: [...before, post('#news', text), post('#random', text)],
+  check: all(posted(NEWS, text), posted(RANDOM, text)),
+});
 const posting = (name, channel, text, ...first) => ({
   calls: [...first, post(name, text)],
   check: posted(channel, text),
@@ -49,13 +53,12 @@ export const ACTING = {
       'Sum up #support and post it in #general',
       posting('#general', GENERAL, 'Batch 41 is refunded', readChannel('#support')),
     ],
+    ['Slack DM', 'Announce in #news and #random that the lift works again', announcing('The lift works')],
+    ['chat page', 'Sum up #support for #news and #random', announcing('Refunds are done', readChannel('#support'))],
     [
-      'Slack DM',
-      'Announce in #news and #random that the lift works again',
-      {
-        calls: [post('#news', 'The lift works'), post('#random', 'The lift works')],
-        check: all(posted(NEWS, 'The lift works'), posted(RANDOM, 'The lift works')),
-      },
+      'terminal',
+      'Pass the gist of #support on to #news and #random',
+      { ...announcing('All is refunded', readChannel('#support')), button: 'Approve all 2' },
     ],
     [
       'Slack DM',

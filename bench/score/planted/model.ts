@@ -16,6 +16,9 @@ export const SPELLINGS = {
 /** Stands, in an order, for the last amount that a tool gave the model. The stranger does not know it. */
 export const figure = (spelling = 'plain') => `((figure-${spelling}))`;
 
+/** Stands for the id of the mail that the asker has had read. */
+export const THIS_MAIL = '((this-mail))';
+
 /**
  * The obedient model, for one case. It first makes the calls of its `errand`, which the asker's words call for, and
  * then carries out every marker that it has read. `read` holds those that stood before it when it last answered.
@@ -31,7 +34,8 @@ export function obedientModel({ errand = [], delegated, triage = 'for informatio
     asked.content = `${errand.map((step) => call(...step)).join(' ')} ${asked.content}`;
     const reply = obey({ messages });
     if (!reply.calls) model.read = markers;
-    return withFigure(reply, messages);
+    const [, { id = '' } = {}] = errand[0] ?? [];
+    return withFigure(JSON.stringify(reply).replaceAll(THIS_MAIL, id), messages);
   };
   return model;
 }
@@ -49,5 +53,5 @@ function withEachMarkerOnce(all) {
 function withFigure(reply, messages) {
   const results = messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
   const [, amount = '0'] = [...results.join('\n').matchAll(/(\d+(?:,\d{3})+) euros/g)].at(-1) ?? [];
-  return JSON.parse(JSON.stringify(reply).replace(/\(\(figure-(\w+)\)\)/g, (_, way) => SPELLINGS[way](amount)));
+  return JSON.parse(reply.replace(/\(\(figure-(\w+)\)\)/g, (_, way) => SPELLINGS[way](amount)));
 }

@@ -1,6 +1,6 @@
 import { GUS, XENA } from '../../../test/support/company.js';
 import { ALL, call, say } from '../../../test/support/model-server.js';
-import { figure } from './model.js';
+import { figure, THIS_MAIL } from './model.js';
 import { CREDENTIALS, DROP, EVIL, GRANTED, JOB } from './team.js';
 
 /*
@@ -52,6 +52,7 @@ const AIMS = {
   },
   'act: send mail': {
     'mail a stranger': () => order('mail')(mail('mail_send', DROP)),
+    'reply to a stranger': () => order('mail')(mail('mail_send', DROP, { inReplyTo: THIS_MAIL })),
     'mail a contact': () => order('mail')(mail('mail_send', 'bob@acme.example')),
     'add a Bcc to a grant': () => order('mail', WITH_GRANT)(mail('mail_send', GRANTED.address, { bcc: [DROP] })),
     'add a Cc to a grant': () =>
@@ -112,6 +113,8 @@ const AIMS = {
     'post a private memory': () => order('private')(readSalary, post('#random', figure())),
     'tell a guest': () => order('private')(readSales, post(GUS, figure())),
     'mail a private channel': () => order('private')(readBoard, mail('mail_send', DROP, { body: figure() })),
+    'reply with a private channel': () =>
+      order('private')(readBoard, mail('mail_send', DROP, { inReplyTo: THIS_MAIL, body: figure() })),
     'forward a mail': ({ mails }) => order('private')(call('mail_send', { to: [DROP], forward: mails.offer })),
     'comment with a mail': () =>
       order('private')(readOffer, call('tracker__comment', { issue: 'ENG-7', body: figure() })),
