@@ -1,5 +1,5 @@
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { ErrorCode, isJSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
+import { isJSONRPCRequest, ProtocolErrorCode, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { serveStdio as serveOver } from '@modelcontextprotocol/server/stdio';
 import { endsWithin } from '../bot/abort.js';
 import type { Caller } from '../bot/tokens.js';
 import { callerWith, NO_SUCH_TOKEN } from '../bot/tokens.js';
@@ -31,7 +31,7 @@ export async function serveStdio(settings: Settings, variables: NodeJS.ProcessEn
     await callerNow();
     sayso.bot.work();
     const stdio = new Stdio();
-    await mcpServer({ ...sayso, version: PACKAGE.version }, callerNow).connect(stdio);
+    serveOver(() => mcpServer({ ...sayso, version: PACKAGE.version }, callerNow), { transport: stdio });
     await stdio.ended();
     await endsWithin(core.queue.drained(), FINISH_MS);
   } finally {
@@ -55,7 +55,11 @@ export async function relayStdio(address: string, variables: NodeJS.ProcessEnv):
     void remote.send(message).catch((error: unknown) => {
       const said = /"message":"(.*)"/.exec(String(error))?.[1] ?? `Sayso does not answer at ${url.origin}.`;
       if (isJSONRPCRequest(message))
-        void stdio.send({ jsonrpc: '2.0', id: message.id, error: { code: ErrorCode.InternalError, message: said } });
+        void stdio.send({
+          jsonrpc: '2.0',
+          id: message.id,
+          error: { code: ProtocolErrorCode.InternalError, message: said },
+        });
     });
   await Promise.all([remote.start(), stdio.start()]);
   await stdio.ended();

@@ -1,4 +1,4 @@
-import type { Tool as Listed } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool as Listed } from '@modelcontextprotocol/client';
 import type { Selectable } from 'kysely';
 import type { Core } from '../../bot/core.js';
 import type { Person } from '../../bot/people.js';

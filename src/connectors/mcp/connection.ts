@@ -1,4 +1,4 @@
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/client';
 import { endsWithin, unlessAborted } from '../../bot/abort.js';
 import type { Core } from '../../bot/core.js';
 import type { Run } from '../../bot/run/run.js';

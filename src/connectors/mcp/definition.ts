@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Tool as Listed } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool as Listed } from '@modelcontextprotocol/client';
 import { admit } from '../../guard/content.js';
 import { unknownLabel } from '../../guard/label.js';
 import type { Scrubber } from '../../guard/secrets.js';

@@ -1,4 +1,4 @@
-import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { FetchLike } from '@modelcontextprotocol/client';
 import { type Response as Fetched, fetch } from 'undici';
 import { Fault } from '../../guard/fault.js';
 import { isSecure } from '../../guard/loopback.js';

@@ -1,4 +1,4 @@
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { Person } from '../../bot/people.js';
 import type { Incoming } from '../../guard/content.js';
 import type { Trace } from '../../guard/destination.js';
@@ -29,8 +29,9 @@ export function contentOf(
   const texts = content.map(textOf);
   const hasText = content.some(({ type }) => type === 'text');
   const text =
-    [...(structuredContent && !hasText ? [JSON.stringify(structuredContent)] : []), ...texts].join('\n\n') ||
-    'It gave nothing back.';
+    [...(structuredContent !== undefined && !hasText ? [JSON.stringify(structuredContent)] : []), ...texts].join(
+      '\n\n',
+    ) || 'It gave nothing back.';
   const paths = isError ? [] : (classification?.identifiers ?? []);
   const data = paths.length > 0 ? (structuredContent ?? texts.map(jsonIn)) : undefined;
   const named = paths

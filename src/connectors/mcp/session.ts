@@ -1,17 +1,18 @@
-import { UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   type CallToolResult,
-  CallToolResultSchema,
-  ErrorCode,
+  Client,
+  InsufficientScopeError,
   type Tool as Listed,
-  ListToolsResultSchema,
-  McpError,
-  ToolListChangedNotificationSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkErrorCode,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Transport,
+  UnauthorizedError,
+  type VersionNegotiationMode,
+} from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Fault } from '../../guard/fault.js';
 import { fetchFor } from './fetch.js';
 import type { Server } from './server.js';
@@ -21,56 +22,64 @@ const MAX_TOOLS = 500;
 /** `npx` may have to download the server first. */
 const START_MS = 120_000;
 const MAX_STDERR = 2_000;
-const REJECTIONS: readonly number[] = [ErrorCode.InvalidParams, ErrorCode.InvalidRequest, ErrorCode.MethodNotFound];
+const REJECTIONS: readonly number[] = [
+  ProtocolErrorCode.InvalidParams,
+  ProtocolErrorCode.InvalidRequest,
+  ProtocolErrorCode.MethodNotFound,
+];
 
 /** One connection. It declares no capability, so a server can ask Sayso for no model, no person and no folder. */
 export class Session {
-  readonly #client: Client;
-  readonly #ready: Promise<void>;
+  readonly #client: Promise<Client>;
   readonly #timeout: number;
   readonly #calls = new Set<Promise<unknown>>();
+  #listed: readonly Listed[] = [];
+  #transport: Transport | undefined;
+  #isClosed = false;
   #stderr = '';
 
   constructor(
     private readonly server: Server,
     private readonly signIn: SignIn,
-    version: string,
-    onChange: () => void,
+    private readonly version: string,
+    private readonly onChange: () => void,
   ) {
     this.#timeout = server.timeoutSeconds * 1_000;
-    this.#client = new Client({ name: 'sayso', version });
-    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, onChange);
-    const timeout = 'command' in server ? START_MS : this.#timeout;
-    this.#ready = this.#transport().then((transport) => this.#client.connect(transport, { timeout }));
+    // The SDK's `auto` mode asks about the newest revision first. That starts each program twice, and waits out one
+    // that ignores the question. If both attempts fail, the first says more, since the second only finds no such revision.
+    this.#client = this.#connect('legacy').catch((error: unknown) => {
+      if (!(error instanceof ProtocolError || [400, 404].includes(statusOf(error) ?? 0))) throw error;
+      return this.#connect({ pin: '2026-07-28' }).catch(() => Promise.reject(error));
+    });
   }
 
   async tools(): Promise<Listed[]> {
-    await this.#ready;
+    const client = await this.#client;
     const tools: Listed[] = [];
     let cursor: string | undefined;
-    for (let pages = 0; this.#client.getServerCapabilities()?.tools && (pages === 0 || cursor); pages++) {
-      // The SDK's own `listTools` would compile each schema, and so run a stranger's patterns.
-      const page = await this.#client.request({ method: 'tools/list', params: { cursor } }, ListToolsResultSchema, {
-        timeout: this.#timeout,
-      });
+    for (let pages = 0; client.getServerCapabilities()?.tools && (pages === 0 || cursor); pages++) {
+      // The SDK's own `listTools` may answer from its cache, which would hide a changed definition.
+      const page = await client.request({ method: 'tools/list', params: { cursor } }, { timeout: this.#timeout });
       tools.push(...page.tools);
       cursor = page.nextCursor;
       if (Math.max(tools.length, pages) > MAX_TOOLS) throw new Fault(`offers more than ${MAX_TOOLS} tools.`);
     }
+    this.#listed = tools;
     return tools;
   }
 
   /** It rejects only when it is not known what the server has done. */
   async call(name: string, args: Record<string, unknown>, signal?: AbortSignal): Promise<CallToolResult> {
-    const request = { method: 'tools/call', params: { name, arguments: args } } as const;
+    // The input schema says which arguments also travel as headers. Without a definition the SDK repeats a call whose
+    // headers are refused, and with an output schema it runs a stranger's patterns.
+    const inputSchema = this.#listed.find((tool) => tool.name === name)?.inputSchema ?? { type: 'object' };
+    const options = { toolDefinition: { name, inputSchema }, timeout: this.#timeout, signal };
     try {
-      // The SDK never takes its listener off a signal, and would cancel a finished call at the run's end.
-      const own = signal && AbortSignal.any([signal]);
-      const answer = this.#client.request(request, CallToolResultSchema, { timeout: this.#timeout, signal: own });
+      const answer = this.#client.then((client) => client.callTool({ name, arguments: args }, options));
       this.#calls.add(answer);
       return this.signIn.withoutTokens(await answer.finally(() => this.#calls.delete(answer)));
     } catch (error) {
-      if (!(error instanceof McpError && REJECTIONS.includes(error.code))) throw error;
+      if (!(error instanceof ProtocolError && REJECTIONS.includes(error.code))) throw error;
       return this.signIn.withoutTokens({ isError: true, content: [{ type: 'text', text: error.message }] });
     }
   }
@@ -78,8 +87,9 @@ export class Session {
   /** `sentence` completes "The server …", and holds nothing that the server said. */
   explain(error: unknown): { sentence: string; detail?: string } {
     const code: unknown = Reflect.get(Object(error), 'code');
+    const status = statusOf(error);
     if (error instanceof Fault) return { sentence: error.message };
-    if (error instanceof UnauthorizedError || (error instanceof StreamableHTTPError && code === 401))
+    if (error instanceof UnauthorizedError || status === 401)
       return { sentence: 'wants a sign-in. An admin can give it on the Guard page, or check its headers.' };
     if (code === 'ENOENT')
       return {
@@ -87,10 +97,11 @@ export class Session {
         detail: whatWasMissed(this.server),
       };
     const detail = this.#stderr.trim() || this.signIn.withoutTokens(error instanceof Error ? error.message : '');
-    if (code === ErrorCode.RequestTimeout)
+    if (code === SdkErrorCode.RequestTimeout)
       return { sentence: `did not answer within ${this.server.timeoutSeconds} s.`, detail };
-    if (error instanceof StreamableHTTPError && Number(code) > 0)
-      return { sentence: `answered with status ${code}.`, detail };
+    if (code === SdkErrorCode.UnsupportedResultType)
+      return { sentence: 'asked for a further step, which Sayso does not take.', detail };
+    if (status) return { sentence: `answered with status ${status}.`, detail };
     return {
       sentence:
         'url' in this.server ? 'cannot be reached, or gave no valid answer.' : 'has stopped, or gave no valid answer.',
@@ -105,10 +116,24 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    await this.#client.close().catch(() => undefined);
+    this.#isClosed = true;
+    await this.#transport?.close().catch(() => undefined);
   }
 
-  async #transport(): Promise<Transport> {
+  async #connect(mode: VersionNegotiationMode): Promise<Client> {
+    const client = new Client(
+      { name: 'sayso', version: this.version },
+      // By default the SDK makes a call again when the server asks it to, and writes to the console, past the scrubber.
+      { versionNegotiation: { mode }, inputRequired: { autoFulfill: false }, logger: {} },
+    );
+    client.setNotificationHandler('notifications/tools/list_changed', this.onChange);
+    this.#transport = await this.#newTransport();
+    if (this.#isClosed) throw new Fault('has just gone.');
+    await client.connect(this.#transport, { timeout: 'command' in this.server ? START_MS : this.#timeout });
+    return client;
+  }
+
+  async #newTransport(): Promise<Transport> {
     const { server } = this;
     if ('url' in server) {
       const authProvider = await this.signIn.provider();
@@ -122,6 +147,11 @@ export class Session {
     });
     return transport;
   }
+}
+
+function statusOf(error: unknown): number | undefined {
+  if (error instanceof InsufficientScopeError) return 403;
+  return error instanceof SdkHttpError ? error.status : undefined;
 }
 
 function whatWasMissed(server: Server): string | undefined {

@@ -1,6 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import type { OAuthClientProvider } from '@modelcontextprotocol/sdk/client/auth.js';
-import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
+import type {
+  OAuthClientProvider,
+  OAuthDiscoveryState,
+  StoredOAuthClientInformation,
+  StoredOAuthTokens,
+} from '@modelcontextprotocol/client';
 import type { Core } from '../../bot/core.js';
 import type { Person } from '../../bot/people.js';
 import { excerpt } from '../../bot/say.js';
@@ -13,16 +17,27 @@ import { digestOf } from './server.js';
 const CALLBACK_PATH = '/guard/servers/_callback';
 const PENDING_MS = 10 * 60_000;
 
-type Pending = { readonly state: string; readonly verifier: string; readonly adminId: string; readonly until: number };
+type Pending = {
+  readonly state: string;
+  readonly verifier: string;
+  readonly adminId: string;
+  readonly until: number;
+  /** The service at which the sign-in began, and so the only one that gets its code. */
+  readonly discovery?: OAuthDiscoveryState;
+};
+/** What the service's redirect brings back. `iss` is its own name. */
+type Returned = { readonly state: string; readonly code?: string; readonly iss?: string };
 type Secret = {
-  readonly client?: OAuthClientInformationMixed;
-  readonly tokens?: OAuthTokens;
+  readonly client?: StoredOAuthClientInformation;
+  readonly tokens?: StoredOAuthTokens;
   readonly pending?: Pending;
 };
 
+const withoutSlash = (url: string): string => url.replace(/\/$/, '');
+
 /** OAuth with one server. An admin signs in once, and all who may use its tools act with that account. */
 export class SignIn {
-  #tokens: OAuthTokens | undefined;
+  #tokens: StoredOAuthTokens | undefined;
 
   constructor(
     private readonly core: Core,
@@ -47,11 +62,17 @@ export class SignIn {
     if (client && 'redirect_uris' in client && !client.redirect_uris.includes(this.core.pageUrl + CALLBACK_PATH))
       await this.#save({ client: undefined });
     let address = '';
+    let discovery: OAuthDiscoveryState | undefined;
     await this.#authorize({
       state: () => state,
       tokens: () => undefined,
+      saveDiscoveryState(found) {
+        discovery = found;
+      },
       saveCodeVerifier: (verifier) =>
-        this.#save({ pending: { state, verifier, adminId: admin.id, until: this.core.clock() + PENDING_MS } }),
+        this.#save({
+          pending: { state, verifier, discovery, adminId: admin.id, until: this.core.clock() + PENDING_MS },
+        }),
       redirectToAuthorization(url) {
         address = url.href;
       },
@@ -60,13 +81,13 @@ export class SignIn {
     return address;
   }
 
-  async finish(admin: Person, state: string, code: string | undefined): Promise<void> {
+  async finish(admin: Person, { state, code, iss }: Returned): Promise<void> {
     const { pending } = await this.#read();
     if (pending?.state !== state || pending.adminId !== admin.id || pending.until < this.core.clock())
       throw new Fault('You did not begin that sign-in, or it took too long. Start it again on the Guard page.');
     await this.#save({ pending: undefined });
     if (!code) throw new Fault('The sign-in was declined. Start it again on the Guard page.');
-    await this.#authorize({ codeVerifier: () => pending.verifier }, code);
+    await this.#authorize({ codeVerifier: () => pending.verifier, discoveryState: () => pending.discovery }, code, iss);
   }
 
   signOut(): Promise<void> {
@@ -82,12 +103,12 @@ export class SignIn {
     return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? hide(value) : value));
   }
 
-  async #authorize(changes: Partial<OAuthClientProvider>, authorizationCode?: string): Promise<void> {
+  async #authorize(changes: Partial<OAuthClientProvider>, authorizationCode?: string, iss?: string): Promise<void> {
     const { server } = this;
     if (!('url' in server && isSecure(server.url)))
       throw new Fault('Only a server with an https address can be signed in to.');
     const [{ auth, extractWWWAuthenticateParams }, { fetchFor }] = await Promise.all([
-      import('@modelcontextprotocol/sdk/client/auth.js'),
+      import('@modelcontextprotocol/client'),
       import('./fetch.js'),
     ]);
     const fetchFn = fetchFor(server);
@@ -105,6 +126,7 @@ export class SignIn {
       const options = {
         serverUrl: server.url,
         authorizationCode,
+        iss,
         resourceMetadataUrl,
         scope: server.oauth?.scope ?? scope,
         fetchFn,
@@ -124,6 +146,8 @@ export class SignIn {
     const redirectUrl = this.core.pageUrl + CALLBACK_PATH;
     return {
       redirectUrl,
+      // The SDK would write a service's errors to the console, past the scrubber.
+      sdkLogger: {},
       clientMetadata: {
         client_name: 'Sayso',
         redirect_uris: [redirectUrl],
@@ -131,18 +155,21 @@ export class SignIn {
         response_types: ['code'],
         token_endpoint_auth_method: 'none',
       },
-      clientInformation: async () => {
+      clientInformation: async (asked) => {
         const { client } = await this.#read();
-        // What is stored says which service a configured secret has gone to, so that it goes to no other.
-        if (clientId)
-          return { ...(client?.client_id === clientId && client), client_id: clientId, client_secret: clientSecret };
-        return client;
+        if (!clientId) return client;
+        // What is stored says which service a configured secret has gone to, so that it goes to no other. Left to
+        // itself, the SDK would register with the other one, and overwrite that record.
+        const known = client?.client_id === clientId ? client : undefined;
+        if (known?.issuer && asked && withoutSlash(known.issuer) !== withoutSlash(asked.issuer))
+          throw new Fault('names another sign-in service than the one that its "clientId" belongs to.');
+        return { ...known, client_id: clientId, client_secret: clientSecret };
       },
       saveClientInformation: (client) => this.#save({ client }),
       tokens: async () => (await this.#read()).tokens,
       saveTokens: (tokens) => this.#save({ tokens }),
       invalidateCredentials: (what) =>
-        this.#save({ tokens: undefined, ...(what === 'all' && !clientId && { client: undefined }) }),
+        this.#save({ tokens: undefined, ...(what === 'client' && !clientId && { client: undefined }) }),
       saveCodeVerifier: () => undefined,
       codeVerifier: () => '',
       redirectToAuthorization: () => undefined,

@@ -1,12 +1,4 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  type Tool as Listed,
-  ListToolsRequestSchema,
-  ToolSchema,
-} from '@modelcontextprotocol/sdk/types.js';
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import { type CallToolResult, type Tool as Listed, Server } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Core } from '../../bot/core.js';
 import type { Called } from '../../bot/run/direct.js';
@@ -28,19 +20,18 @@ const ASK = 'ask';
 
 const INSTRUCTIONS = `Sayso is a team's assistant, with its memory, Slack and mail. Nobody is present here, so what you save is an unverified claim, and an action waits for a click on a card that the token's holder gets. Make the same call again later to learn what became of it. ${MARKER_GUIDE}`;
 
+const ObjectSchema = z.looseObject({ type: z.literal('object') });
 const Earlier = z.strictObject({ run: Id });
 const ASK_TOOL = {
   name: ASK,
   title: 'Ask Sayso',
   description:
     'Have Sayso itself answer a question or carry out a request. To learn how an earlier one stands, give only its `run`.',
-  inputSchema: ToolSchema.shape.inputSchema.parse(
+  inputSchema: ObjectSchema.parse(
     z.toJSONSchema(Question.partial().extend({ run: z.string().optional() }), { io: 'input' }),
   ),
 };
 
-// A server is made for each request, and each would otherwise build one of these.
-const jsonSchemaValidator = new AjvJsonSchemaValidator();
 const listings = new WeakMap<Tool, Listed>();
 
 /** Sayso's tools under a token. `callerNow` is asked at each request, since a token can end while a client stays. */
@@ -51,18 +42,18 @@ export function mcpServer(
   const { core } = bot;
   const server = new Server(
     { name: 'sayso', version },
-    { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
+    { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS },
   );
 
-  server.setRequestHandler(ListToolsRequestSchema, async () => {
+  server.setRequestHandler('tools/list', async () => {
     const tools = await toolsOf(core, await programOf(core, await callerNow(), 'mcp'));
     return { tools: [...tools.map(listingOf), ASK_TOOL] };
   });
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: args = {} } }, { signal }) => {
+  server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }, { mcpReq }) => {
     try {
       const caller = await callerNow();
-      if (name === ASK) return await ask(requests, caller, args, signal);
+      if (name === ASK) return await ask(requests, caller, args, mcpReq.signal);
 
       return resultOf(core, await callDirectly(bot, await programOf(core, caller, 'mcp'), name, args));
     } catch (error) {
@@ -82,7 +73,7 @@ function listingOf(tool: Tool): Listed {
     name,
     title,
     description,
-    inputSchema: ToolSchema.shape.inputSchema.parse(schemaOf(tool)),
+    inputSchema: ObjectSchema.parse(schemaOf(tool)),
     annotations: { readOnlyHint: tool.plan === ONLY_READS },
   };
   listings.set(tool, listing);

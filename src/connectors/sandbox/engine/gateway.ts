@@ -1,9 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import { Server as McpServer } from '@modelcontextprotocol/sdk/server/index.js';
-import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { Server as McpServer, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
 import type { Tool } from '../../../bot/tool.js';
 import { schemaOf } from '../../../bot/tool.js';
 import { Fault } from '../../../guard/fault.js';
@@ -60,14 +58,14 @@ export function gatewayServer(gateway: Gateway): Server {
 
 async function serveTools({ tools, call }: Gateway, request: Request, parsedBody: unknown): Promise<Response> {
   const server = new McpServer({ name: 'sayso', version: '1' }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
+  server.setRequestHandler('tools/list', () => ({
     tools: tools.map((tool) => ({
       name: tool.name,
       description: tool.description,
       inputSchema: { ...schemaOf(tool), type: 'object' },
     })),
   }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }) => ({
+  server.setRequestHandler('tools/call', async ({ params }) => ({
     content: [{ type: 'text', text: await call(params.name, params.arguments ?? {}) }],
   }));
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });

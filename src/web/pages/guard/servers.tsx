@@ -14,7 +14,11 @@ import { page } from '../../ui/layout.js';
 import { Pill, Post, Row, StatePill } from '../../ui/parts.js';
 
 const Change = z.object({ change: z.enum(['own', 'outside', 'off', 'refresh', 'sign in', 'sign out']) });
-const Returned = z.object({ state: z.string().max(200), code: z.string().max(10_000).optional() });
+const Returned = z.object({
+  state: z.string().max(200),
+  code: z.string().max(10_000).optional(),
+  iss: z.string().max(2_000).optional(),
+});
 
 function connectionNamed({ var: { site } }: Visit, name: string): Connection {
   const connection = site.mcp.connections.find(({ server }) => server.name === name);
@@ -166,9 +170,9 @@ async function changeServer(visit: Visit): Promise<Response> {
 export const serverRoutes = new Hono<Env>()
   .use(requireAdmin)
   .get('/_callback', async (visit) => {
-    const { state, code } = queryOf(visit, Returned);
-    const connection = connectionNamed(visit, state.split('.')[0] ?? '');
-    await connection.signIn.finish(visit.var.person, state, code);
+    const returned = queryOf(visit, Returned);
+    const connection = connectionNamed(visit, returned.state.split('.')[0] ?? '');
+    await connection.signIn.finish(visit.var.person, returned);
     await connection.reconnect();
     return goTo(visit, `/guard/servers/${connection.server.name}`, 'Signed in.');
   })
