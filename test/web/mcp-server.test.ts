@@ -1,8 +1,10 @@
 import { execFile } from 'node:child_process';
 import { createServer, request as forward } from 'node:http';
 import { promisify } from 'node:util';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport as NewStdioTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { MAIN, runSayso } from '../support/command.js';
 import { ALICE, BOARD, BOB, CAROL, GENERAL, NEWS } from '../support/company.js';
 import { programOf } from '../support/mcp-world.js';
@@ -84,6 +86,34 @@ test('a client cannot bury its person in cards', async () => {
   expect((await client.use('slack_post', LUNCH)).text).toContain('30 calls wait for you already');
 });
 
+test('a client that speaks only the revision 2026-07-28 is served over HTTP, over stdio and through the relay', async () => {
+  const { world, token } = await begin();
+  await world.mention(BOB, GENERAL, 'remember the offsite is in Lisbon');
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  const stdio = (...args) =>
+    new NewStdioTransport({
+      command: process.execPath,
+      args: [MAIN, 'mcp', ...args],
+      env: { ...world.env, SAYSO_TOKEN: token },
+    });
+  for (const transport of [
+    new StreamableHTTPClientTransport(new URL('/mcp', world.running.url), { requestInit }),
+    stdio(),
+    stdio('--url', world.running.url),
+  ]) {
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
+    onTestFinished(() => client.close());
+    await client.connect(transport);
+    expect(await client.listTools()).toMatchObject({
+      tools: expect.arrayContaining([expect.objectContaining({ name: 'ask' })]),
+      ttlMs: 0,
+      cacheScope: 'private',
+    });
+    const { content } = await client.callTool({ name: 'memory_search', arguments: { query: 'offsite' } });
+    expect(content[0].text).toMatch(/FACT from "Bob Baker".*Lisbon/s);
+  }
+});
+
 describe('sayso mcp', () => {
   const over = (args, variables) =>
     mcpClient(new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp', ...args], env: variables }));
@@ -122,14 +152,20 @@ describe('sayso mcp', () => {
       method: 'tools/call',
       params: { name: 'people_find', arguments: { query: 'Bob' } },
     };
-    const { code, stdout } = await mcp(token, `not json\n${JSON.stringify(request)}\n`);
+    const tooLong = JSON.stringify({ ...request, id: 2 }) + ' '.repeat(11 * 1024 * 1024);
+    const { code, stdout } = await mcp(token, `not json\n${tooLong}\n${JSON.stringify(request)}\n`);
     expect([
       code,
       ...stdout
         .trim()
         .split('\n')
         .map((line) => JSON.parse(line)),
-    ]).toMatchObject([0, { error: { code: -32700 } }, { id: 1, result: { isError: false } }]);
+    ]).toMatchObject([
+      0,
+      { error: { code: -32700 } },
+      { error: { code: -32700 } },
+      { id: 1, result: { isError: false } },
+    ]);
   });
 });
 

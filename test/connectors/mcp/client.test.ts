@@ -274,6 +274,14 @@ describe('a server in trouble costs a note, and not the run', () => {
     expect((await ask(comment())).words).toContain('Done: comment');
   });
 
+  test('when it turns Sayso away, and its status is named', async () => {
+    const { world, tracker } = await startTrackerWorld();
+    for (const [status, headers] of [[403, { 'www-authenticate': 'Bearer error="insufficient_scope"' }], [404]]) {
+      tracker.admits = (_, response) => void response.writeHead(status, headers).end();
+      expect((await world.lookAgain('tracker')).text).toContain(`answered with status ${status}`);
+    }
+  });
+
   test("when a listing fails, and another run's write is not cut off", async () => {
     const { world, tracker } = await classified();
     const begun = {};

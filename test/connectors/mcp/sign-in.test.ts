@@ -33,12 +33,13 @@ async function begin(oauth) {
     },
   });
   const seen = { headers: [], tokens: [] };
+  tracker.issuer = issuer;
   server.on('request', async (request, response) => {
     seen.headers.push(request.headers);
     if (!request.url.startsWith('/interaction')) return provider.callback()(request, response);
     const { params } = await provider.interactionDetails(request, response);
     const grant = new provider.Grant({ accountId: 'alice', clientId: params.client_id });
-    grant.addOIDCScope('issues');
+    grant.addOIDCScope('issues offline_access');
     grant.addResourceScope(tracker.url, 'issues');
     await provider.interactionFinished(request, response, {
       login: { accountId: 'alice' },
@@ -48,7 +49,11 @@ async function begin(oauth) {
   tracker.admits = async ({ url, headers }, response) => {
     if (url === '/about')
       return void response.end(
-        JSON.stringify({ resource: tracker.url, authorization_servers: [issuer], scopes_supported: ['issues'] }),
+        JSON.stringify({
+          resource: tracker.url,
+          authorization_servers: [tracker.issuer],
+          scopes_supported: ['issues'],
+        }),
       );
     const token = await provider.AccessToken.find(headers.authorization?.slice('Bearer '.length));
     if (token?.aud === tracker.url) return seen.tokens.push(token);
@@ -98,4 +103,23 @@ test.each([
 
   await world.admin.post('/guard/servers/tracker', { change: 'sign out' });
   expect(await find()).toContain('wants a sign-in');
+});
+
+test('a code and a configured secret go only to the service at which the sign-in began', async () => {
+  const { world, tracker, leave } = await begin({ clientId: 'sayso', clientSecret: 'loopback-secret' });
+  const misnamed = (await leave()).replace(/iss=[^&]+/, 'iss=https://other.example');
+  expect((await world.admin.get(misnamed)).text).toContain('The sign-in to tracker failed');
+
+  const back = await leave();
+  const posts = [];
+  const other = createServer(({ method, url }, response) => {
+    if (method === 'POST') posts.push(url);
+    response.writeHead(404).end();
+  });
+  tracker.issuer = `http://127.0.0.1:${await listen(other)}`;
+  expect((await world.admin.get(back)).location).toBe('/guard/servers/tracker');
+  expect((await world.admin.post('/guard/servers/tracker', { change: 'sign in' })).text).toContain(
+    'names another sign-in service',
+  );
+  expect(posts).toEqual([]);
 });
