@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compare } from '../../src/memory/conflicts/compare.js';
 
@@ -162,8 +162,8 @@ describe('any text', () => {
     fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((words) => words.join(' ')),
   );
 
-  it('never conflicts with itself, even said twice', () => {
-    fc.assert(
+  it('never conflicts with itself, even said twice', async () => {
+    await fc.assert(
       fc.property(text, (one) => {
         expect(compare(one, one).kind).toBe('same');
         expect(compare(one, `${one}\n${one}`).kind).not.toBe('conflict');
@@ -172,8 +172,8 @@ describe('any text', () => {
     );
   });
 
-  it('is compared quickly with any other', () => {
-    fc.assert(
+  it('is compared quickly with any other', async () => {
+    await fc.assert(
       fc.property(text, text, (fact, claim) => {
         const started = performance.now();
         compare(fact, claim);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createScrubber } from '../../src/guard/secrets.js';
 import { openKnowledge } from '../../src/memory/knowledge.js';
@@ -169,7 +169,7 @@ const HOSTILE = [
 
 test('any text is a safe query, and what the reader may not see is neither returned nor felt', async () => {
   const [whole, visible] = [await openMemory(), await openMemory()];
-  const texts = fc.sample(
+  const texts = await fc.sample(
     fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 5 }).map((words) => words.join(' ')),
     { seed: 1, numRuns: 40 },
   );
@@ -187,7 +187,7 @@ test('any text is a safe query, and what the reader may not see is neither retur
   const piece = fc.oneof(fc.constantFrom(...WORDS, 'secret', ...HOSTILE), fc.string({ unit: 'binary', maxLength: 6 }));
   let found = 0;
   await fc.assert(
-    fc.asyncProperty(fc.array(piece, { maxLength: 40 }), fc.constantFrom('', ' '), async (pieces, gap) => {
+    fc.property(fc.array(piece, { maxLength: 40 }), fc.constantFrom('', ' '), async (pieces, gap) => {
       const search = async ({ search }) =>
         (await search.find(pieces.join(gap), viewerOf(['workspace']), 100))
           .map(({ memory, score }) => [memory.text, score, memory.scopes])

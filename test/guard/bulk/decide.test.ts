@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { UNDECLARED } from '../../../src/guard/plan.js';
 import { ASKER, content, SEED } from '../../support/contents.js';
@@ -32,9 +32,9 @@ describe('reading more', () => {
   });
   const before = fc.array(read(['typed', 'fact', 'outside', 'ours'], vouched), { maxLength: 3 });
 
-  test('never turns a verdict into allow', () => {
+  test('never turns a verdict into allow', async () => {
     const seen = new Set();
-    fc.assert(
+    await fc.assert(
       fc.property(
         plans,
         before,
@@ -56,8 +56,8 @@ describe('reading more', () => {
   });
 
   // A fact or a header can trace a destination, and a search result is a page that may be fetched. That is their purpose.
-  test('never lets a message out, even when what is read traces its destination', () => {
-    fc.assert(
+  test('never lets a message out, even when what is read traces its destination', async () => {
+    await fc.assert(
       fc.property(
         fc.constantFrom(POST, mail(DANA), UNDECLARED),
         before,

@@ -1,11 +1,11 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { admit } from '../../../src/guard/content.js';
 import { createFramer } from '../../../src/guard/envelope.js';
 import { unknownLabel } from '../../../src/guard/label.js';
 import { ASKER, content, SEED, scrubber } from '../../support/contents.js';
 
-test('no text, title or author closes an envelope or opens another', () => {
+test('no text, title or author closes an envelope or opens another', async () => {
   const earlier = content('outside', 'x');
   const piece = fc.oneof(
     fc.constantFrom(
@@ -32,7 +32,7 @@ test('no text, title or author closes an envelope or opens another', () => {
     fc.string({ unit: 'binary', maxLength: 3 }),
   );
   const text = fc.array(piece, { maxLength: 14 }).map((pieces) => pieces.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, text, (body, title, name) => {
       const label = { origin: 'outside', system: 'test', author: { name }, scopes: ['anyone'] };
       const admitted = admit({ text: body, title, label }, unknownLabel(ASKER.id), scrubber);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, it } from 'vitest';
 import { replaceControlTokens } from '../../../src/guard/control-tokens.js';
 import { stripInvisible } from '../../../src/guard/invisible.js';
@@ -9,14 +9,14 @@ const flag = (region: string): string => `🏴${tags(region)}\u{E007F}`;
 const joined = (pieces: string[]) => fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((all) => all.join(''));
 
 describe('stripInvisible', () => {
-  it('changes nothing the second time', () => {
+  it('changes nothing the second time', async () => {
     const pieces = [
       ...'a1م्ᠠ👩🏽❤🏴\r\n\u061C\u17B4\u180B\u200B\u200C\u200D\uFE0F\u20E3',
       '\uDB40',
       '\uDC41',
       flag('gbwls'),
     ];
-    fc.assert(
+    await fc.assert(
       fc.property(joined(pieces), (text) => stripInvisible(stripInvisible(text)) === stripInvisible(text)),
       RUNS,
     );
@@ -24,7 +24,7 @@ describe('stripInvisible', () => {
 });
 
 describe('replaceControlTokens', () => {
-  it('leaves no token behind, however they are nested', () => {
+  it('leaves no token behind, however they are nested', async () => {
     const pieces = [
       '<|',
       '|>',
@@ -42,7 +42,7 @@ describe('replaceControlTokens', () => {
       '<|a|>',
       'SYS',
     ];
-    fc.assert(
+    await fc.assert(
       fc.property(joined(pieces), (text) => {
         const once = replaceControlTokens(text);
         return replaceControlTokens(once) === once && !/<\|im_start\|>|\[INST\]|<tool_call>/.test(once);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { LinkifyIt } from 'linkify-it';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { describe, expect, test } from 'vitest';
@@ -107,22 +107,22 @@ describe('whatever the model writes', () => {
     expect(plain).not.toMatch(/<!(?:channel|here|everyone|subteam)\b|(?<![\w.+-])@(?:channel|here|everyone)\b/);
   };
 
-  test('holds no ping, and no live link that is not accounted for', () => {
+  test('holds no ping, and no live link that is not accounted for', async () => {
     expect(linksFoundIn('see evil.com and https://a.io/x')).toHaveLength(2);
-    fc.assert(
+    await fc.assert(
       fc.property(text, (markdown) => expectInert(check(markdown))),
       { seed: SEED, numRuns: 4_000 },
     );
   });
 
-  test("holds none inside code's own lines either", () => {
-    fc.assert(
+  test("holds none inside code's own lines either", async () => {
+    await fc.assert(
       fc.property(text, (words) => expectInert(checkLines([['Saved: ', words]], scrubber, [GOOD]))),
       { seed: SEED, numRuns: 2_000 },
     );
   });
 
-  test('gives another reader of Markdown no image, no tag and no other link, however it is escaped', () => {
+  test('gives another reader of Markdown no image, no tag and no other link, however it is escaped', async () => {
     const markup =
       String.raw`\[ \] \( \) \! \< \: \\ \` &amp;#104;ttps&amp;#58;x ![x] (y) <img ![a](b) ${'`'} ${'```'} ~~~ ** | ! x`.split(
         ' ',
@@ -130,7 +130,7 @@ describe('whatever the model writes', () => {
     const pieces = fc.array(fc.oneof(fc.constantFrom(...markup, ' ', '\n', '\n\n', `[x](${GOOD})`), piece), {
       maxLength: 14,
     });
-    fc.assert(
+    await fc.assert(
       fc.property(pieces, (some) => {
         const printed = printEscaped(check(some.join('')).blocks);
         const live = nodesIn(fromMarkdown(printed)).filter(({ type }) => /^(?:image|html|link|definition)/.test(type));
@@ -146,8 +146,8 @@ describe('whatever the model writes', () => {
     );
   });
 
-  test('becomes blocks that Slack takes, with no mention and no other link', () => {
-    fc.assert(
+  test('becomes blocks that Slack takes, with no mention and no other link', async () => {
+    await fc.assert(
       fc.property(text, (markdown) => {
         const footer = checkLines([`Note: ${markdown}`], scrubber, [GOOD]);
         for (const { blocks } of renderMessage({ kind: 'message', text: check(markdown), footer, offers: [] })) {

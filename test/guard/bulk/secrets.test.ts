@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createScrubber } from '../../../src/guard/secrets.js';
 import { BEGIN, CASES, OWN, scrubber } from '../secrets/examples.js';
@@ -11,12 +11,12 @@ describe('a configured secret', () => {
 });
 
 describe('scrubbing', () => {
-  it('gives ordered, separate ranges and leaves nothing to find', () => {
+  it('gives ordered, separate ranges and leaves nothing to find', async () => {
     const parts = Object.values(CASES).flatMap((cases) =>
       cases.flatMap(([text, secret]) => [...text.split('%'), secret]),
     );
     const texts = fc.array(fc.constantFrom(...parts, OWN, ' ', '\n', '"', '[password removed]'), { maxLength: 10 });
-    fc.assert(
+    await fc.assert(
       fc.property(texts, (pieces) => {
         const text = pieces.join('');
         const edges = scrubber.find(text).flatMap(({ start, end }) => [start, end]);

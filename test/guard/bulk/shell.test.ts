@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { rulesBrokenBy } from '../../../src/guard/shell/rules.js';
 import { SEED } from '../../support/contents.js';
@@ -18,11 +18,11 @@ test('holds what is too long, too deep or multiplies itself, and passes what is 
     expect(rulesBrokenBy(command)).toEqual([]);
 });
 
-test('never throws, and gives a wrapped command the same verdict', () => {
+test('never throws, and gives a wrapped command the same verdict', async () => {
   const known = fc.constantFrom(...Object.values(PAIRS).flat(2));
   const noise = fc.string({ unit: fc.constantFrom(...'\'"`$(){}[]<>|&;\\\n *=a', 'sh ', 'curl ', '<<') });
   const wrappers = fc.array(fc.constantFrom('sudo -u me ', 'env A=1 ', 'timeout 5 '), { maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(known, noise), wrappers, (command, around) => {
       const wrapped = `${around.join('')}sh -c '${command.replaceAll("'", "'\\''")}'`;
       expect(rulesBrokenBy(wrapped)).toEqual(rulesBrokenBy(command));
