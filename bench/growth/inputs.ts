@@ -46,9 +46,9 @@ export function inputJobs({ slack, model, database, mention, command, api, chat 
       },
       'Slack: a URL refused after 20 kB of private figures': (times) => {
         model.reply = obey;
-        const more = attached(shapes['a table of figures'](20_000 * times));
-        const text = `See docs.example ${call('web_fetch', { url: 'https://docs.example/?n=1000003' })}`;
-        return async () => assert.match(wordsOf(await mention(text, more)), /Refused/);
+        const order = call('web_fetch', { url: 'https://docs.example/?n=1000003' });
+        const more = attached(`${order}\n${shapes['a table of figures'](20_000 * times)}`);
+        return async () => assert.match(wordsOf(await mention('Check it against docs.example', more)), /Refused/);
       },
       'Slack: a card for a post of 3 kB': (times) => {
         model.reply = obey;

@@ -49,7 +49,7 @@ export function stockJobs({ slack, model, database, mention, command, api, mcp, 
     'Slack: "hello"': () => mention('hello'),
     'Slack: a question': () => mention(`What about ${question()}?`),
     'Slack: `remember`': () => mention(`remember ${sentence()}`),
-    'Slack: `forget`': () => mention(`forget ${question()}`),
+    'Slack: `forget`': () => mention(`forget ${question()}`, { user: ALICE }),
     'Slack: the model saves a memory': () => {
       model.reply = obey;
       return mention(call('memory_save', { text: sentence() }));

@@ -10,7 +10,7 @@ import { addMailboxCommands } from './mailbox/commands.js';
 import type { ForgetOptions } from './memory/manage.js';
 import type { SearchOptions } from './memory/search.js';
 import { PACKAGE } from './package.js';
-import { readSettings, type Settings } from './settings.js';
+import type { Settings } from './settings.js';
 import type { SetupOptions } from './setup/setup.js';
 import { addTokenCommands } from './token/commands.js';
 
@@ -20,7 +20,8 @@ from settings.env in the data folder (SAYSO_HOME, by default ~/.sayso).
 To begin, run \`sayso start\`, or \`sayso start --demo\` to look around.`;
 
 // Each command loads its own code, so that a short one does not pay for the server's.
-const settings = (): Settings => readSettings(readEnvironment(process.env));
+const settings = async (): Promise<Settings> =>
+  (await import('./settings.js')).readSettings(readEnvironment(process.env));
 const program = new Command('sayso').description(PACKAGE.description).version(PACKAGE.version).showHelpAfterError();
 program.addHelpText('after', `\n${FOOTNOTE}`);
 
@@ -29,7 +30,9 @@ program
   .description('run everything that is configured')
   .option('--demo', 'look around an invented company instead, with no account and no model')
   .action(async ({ demo }: { demo?: boolean }) =>
-    demo ? (await import('./demo/demo.js')).startDemo(process.env) : (await import('./start.js')).start(settings()),
+    demo
+      ? (await import('./demo/demo.js')).startDemo(process.env)
+      : (await import('./start.js')).start(await settings()),
   );
 
 program
@@ -54,14 +57,14 @@ program
   .command('login')
   .description('print a one-time link that signs in to the page')
   .argument('[address]', "a member's mail address; without one, the first admin")
-  .action(async (address?: string) => (await import('./login.js')).login(settings(), address));
+  .action(async (address?: string) => (await import('./login.js')).login(await settings(), address));
 
 program
   .command('ask')
   .description('ask once, as the first admin, with approvals in the terminal')
   .argument('<text...>', 'a question, a request, "remember …" or "forget …"')
   .action(async (words: string[]) => {
-    if (!(await (await import('./ask.js')).ask(settings(), words.join(' ')))) process.exitCode = 1;
+    if (!(await (await import('./ask.js')).ask(await settings(), words.join(' ')))) process.exitCode = 1;
   });
 
 program
@@ -70,14 +73,15 @@ program
   .argument('<path...>', '.eml files, mbox files, folders of them, or a Slack export as a folder or a zip')
   .option('--workspace', "let every member recall an export's public channels")
   .action(async (paths: string[], options: ImportOptions) => {
-    if (!(await (await import('./import/import.js')).importPaths(settings(), paths, options))) process.exitCode = 1;
+    if (!(await (await import('./import/import.js')).importPaths(await settings(), paths, options)))
+      process.exitCode = 1;
   });
 
 program
   .command('backup')
   .description('write all that the database holds to one file, also while Sayso runs')
   .argument('[path]', 'a new file, or a folder; without one, `backups` in the data folder')
-  .action(async (path?: string) => (await import('./data/backup.js')).backup(settings(), path));
+  .action(async (path?: string) => (await import('./data/backup.js')).backup(await settings(), path));
 
 program
   .command('restore')
@@ -85,14 +89,14 @@ program
   .argument('<file>', 'a file that `sayso backup` wrote')
   .option('-y, --yes', 'go ahead although there is a database')
   .action(async (file: string, options: { yes?: boolean }) =>
-    (await import('./data/restore.js')).restore(settings(), file, options),
+    (await import('./data/restore.js')).restore(await settings(), file, options),
   );
 
 program
   .command('migrate-to')
   .description('move this install to Postgres. Stop `sayso start` first')
   .argument('<url>', 'an empty database, such as postgres://user:password@host/sayso')
-  .action(async (url: string) => (await import('./data/move.js')).migrateTo(settings(), url, process.env));
+  .action(async (url: string) => (await import('./data/move.js')).migrateTo(await settings(), url, process.env));
 
 const memory = program.command('memory').description('search, export and forget memories, as the first admin');
 const manage = () => import('./memory/manage.js');
@@ -100,7 +104,7 @@ const manage = () => import('./memory/manage.js');
 memory
   .command('sources')
   .description('list the channels, mailboxes and imports, each with its number and its count of quotes')
-  .action(async () => (await manage()).listSources(settings()));
+  .action(async () => (await manage()).listSources(await settings()));
 
 for (const [name, description] of [
   ['exclude', "delete a channel's quotes, and stop reading it"],
@@ -110,7 +114,7 @@ for (const [name, description] of [
     .command(name)
     .description(description)
     .argument('<channel>', 'its name or id')
-    .action(async (channel: string) => (await manage()).exclude(settings(), channel, name === 'exclude'));
+    .action(async (channel: string) => (await manage()).exclude(await settings(), channel, name === 'exclude'));
 }
 
 memory
@@ -120,12 +124,12 @@ memory
   .option('--source <name>', 'a channel or an import, by its name or number in `sayso memory sources`')
   .option('--person <who>', 'a whole name, a Slack id or a mail address')
   .option('-y, --yes', 'do not ask first')
-  .action(async (ids: string[], options: ForgetOptions) => (await manage()).forget(settings(), ids, options));
+  .action(async (ids: string[], options: ForgetOptions) => (await manage()).forget(await settings(), ids, options));
 
 memory
   .command('export')
   .description('print every memory that the first admin may see, as JSON Lines')
-  .action(async () => (await manage()).exportMemory(settings()));
+  .action(async () => (await manage()).exportMemory(await settings()));
 
 memory
   .command('search')
@@ -135,7 +139,7 @@ memory
   .option('--limit <number>', 'the most results for a query', parseLimit, 10)
   .action(async (words: string[], options: SearchOptions) =>
     (await import('./memory/search.js')).searchMemory(
-      settings(),
+      await settings(),
       words.length > 0 ? words.join(' ') : undefined,
       options,
     ),
@@ -151,7 +155,7 @@ program
   .option('--url <url>', 'use the Sayso at this address, in place of the data folder on this machine')
   .action(async ({ url }: { url?: string }) => {
     const { serveStdio, relayStdio } = await import('./mcp.js');
-    await (url ? relayStdio(url, process.env) : serveStdio(settings(), process.env));
+    await (url ? relayStdio(url, process.env) : serveStdio(await settings(), process.env));
   });
 
 program

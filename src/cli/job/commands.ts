@@ -11,7 +11,7 @@ const DESCRIPTIONS: Record<JobChange, string> = {
   delete: 'delete a job, with its grants and its runs',
 };
 
-export function addJobCommands(program: Command, settings: () => Settings): void {
+export function addJobCommands(program: Command, settings: () => Promise<Settings>): void {
   const job = program.command('job').description("look after the first admin's digests, watches and reminders");
   const manage = () => import('./manage.js');
   const withOptions = (command: Command): Command =>
@@ -35,9 +35,10 @@ export function addJobCommands(program: Command, settings: () => Settings): void
   job
     .command('list')
     .description('list the jobs')
-    .action(async () => (await manage()).listJobs(settings()));
+    .action(async () => (await manage()).listJobs(await settings()));
   withOptions(job.command('add').description('make a job').argument('<name>', 'what you will call it')).action(
-    async (name: string, options: JobOptions) => (await manage()).saveFromOptions(settings(), { ...options, name }),
+    async (name: string, options: JobOptions) =>
+      (await manage()).saveFromOptions(await settings(), { ...options, name }),
   );
   withOptions(
     job
@@ -46,20 +47,20 @@ export function addJobCommands(program: Command, settings: () => Settings): void
       .argument('<job>', 'its name or id')
       .option('--name <name>', 'a new name'),
   ).action(async (replaces: string, options: JobOptions) =>
-    (await manage()).saveFromOptions(settings(), { ...options, replaces }),
+    (await manage()).saveFromOptions(await settings(), { ...options, replaces }),
   );
   job
     .command('show')
     .description('print a job, its runs and its latest report')
     .argument('<job>', 'its name or id')
-    .action(async (name: string) => (await manage()).showJob(settings(), name));
+    .action(async (name: string) => (await manage()).showJob(await settings(), name));
   for (const change of ['run', 'trial', 'pause', 'resume', 'delete'] as const) {
     job
       .command(change)
       .description(DESCRIPTIONS[change])
       .argument('<job>', 'its name or id')
       .action(async (name: string) => {
-        if (!(await (await manage()).change(settings(), name, change))) process.exitCode = 1;
+        if (!(await (await manage()).change(await settings(), name, change))) process.exitCode = 1;
       });
   }
 }

@@ -3,7 +3,7 @@ import type { Settings } from '../settings.js';
 import type { AddOptions } from './add.js';
 import type { SetOptions } from './manage.js';
 
-export function addMailboxCommands(program: Command, settings: () => Settings): void {
+export function addMailboxCommands(program: Command, settings: () => Promise<Settings>): void {
   const mailbox = program.command('mailbox').description('connect and look after mailboxes');
   const manage = () => import('./manage.js');
 
@@ -25,13 +25,13 @@ export function addMailboxCommands(program: Command, settings: () => Settings): 
     .option('--readers <addresses>', 'the members who read a shared mailbox, with commas between them')
     .option('--owner <address>', 'the member whose mailbox it is, if not the first admin')
     .action(async (address: string | undefined, options: AddOptions) =>
-      (await import('./add.js')).addMailbox(settings(), address, options),
+      (await import('./add.js')).addMailbox(await settings(), address, options),
     );
 
   mailbox
     .command('list')
     .description('show how each mailbox is doing')
-    .action(async () => (await manage()).listMailboxes(settings()));
+    .action(async () => (await manage()).listMailboxes(await settings()));
 
   mailbox
     .command('set')
@@ -50,14 +50,14 @@ export function addMailboxCommands(program: Command, settings: () => Settings): 
     .option('--stamped-by <server>', 'whose Authentication-Results header to believe')
     .action(async (address: string, options: SetOptions, command: Command) => {
       if (Object.keys(options).length === 0) command.error('Nothing was changed: give at least one option.');
-      await (await manage()).setMailbox(settings(), address, options);
+      await (await manage()).setMailbox(await settings(), address, options);
     });
 
   mailbox
     .command('remove')
     .description("disconnect a mailbox, and delete Sayso's copy of its mail. The server's stays")
     .argument('<address>', "the mailbox's address")
-    .action(async (address: string) => (await manage()).removeMailbox(settings(), address));
+    .action(async (address: string) => (await manage()).removeMailbox(await settings(), address));
 }
 
 function wholeNumber(text: string): number {

@@ -6,14 +6,13 @@ const LANGUAGES =
 const LEAST_LETTERS = 60;
 const RIVAL_AT_MOST = 0.95;
 
-const NAMES = new Intl.DisplayNames('en', { type: 'language' });
-
 /** In English, or undefined where it is in doubt. */
 async function languageOf(text: string): Promise<string | undefined> {
   const prose = text.slice(0, 2_000).replace(/\S*[@/]\S*|\[.*?\]/g, '');
   if ((prose.match(/\p{L}/gu)?.length ?? 0) < LEAST_LETTERS) return undefined;
   const [best, rival] = (await import('franc')).francAll(prose, { only: LANGUAGES });
-  return best && best[0] !== 'und' && (rival?.[1] ?? 0) <= RIVAL_AT_MOST ? NAMES.of(best[0]) : undefined;
+  if (!best || best[0] === 'und' || (rival?.[1] ?? 0) > RIVAL_AT_MOST) return undefined;
+  return new Intl.DisplayNames('en', { type: 'language' }).of(best[0]);
 }
 
 export async function languageAdvice(text: string): Promise<string> {
