@@ -30,7 +30,7 @@ const PARTS = {
   endurance,
   rules: (half = 'held') => benchRules(half),
 };
-/** One needs the registry, and the other about an hour. */
+/** One needs the registry, and the other twenty minutes. */
 const ON_REQUEST = { install, mutants };
 const WITH_FOLDER = { recall, mail: benchMail };
 
