@@ -13,10 +13,8 @@ import { clickKey, queueRun } from '../run/inbox.js';
 import { offer } from '../say.js';
 import type { JobOffer } from './calls.js';
 import { getCall, HOLD_HOURS, heldCallsOf, moveCall, type Prepared, type StoredCall } from './calls.js';
-import { cardItem } from './card.js';
+import { cardItem, needClickEach } from './card.js';
 import { GRANT_DAYS, grantIdFor, makeGrant } from './grants.js';
-
-const CLICKED = 'Its asker clicked.';
 
 export type Choice = 'approve' | 'always' | 'draft' | 'deny';
 
@@ -46,7 +44,7 @@ export async function choose(
   const { args, plan, text } = edited ?? call;
   const chosen: Prepared = { args, plan, text, insteadOf: choice === 'draft' ? call.tool : undefined };
   await core.store.transaction(async (tx) => {
-    await spend(core, tx, call, choice, edited ? 'Its asker edited it and clicked.' : CLICKED, tool);
+    await spend(core, tx, { ...call, tool }, choice, edited !== undefined);
     await tx
       .updateTable('calls')
       .set({ tool, call: JSON.stringify(chosen) })
@@ -61,25 +59,19 @@ export async function choose(
 export async function approveAll(core: Core, person: Person, ids: readonly string[]): Promise<undefined> {
   const calls: StoredCall[] = [];
   for (const id of ids) calls.push((await heldCall(core, person, id)).call);
-  if (calls.some(({ hold }) => hold?.flagged || hold?.job)) throw new Fault('These need a click each.');
+  if (needClickEach(calls)) throw new Fault('These need a click each.');
   await core.store.transaction(async (tx) => {
-    for (const call of calls) await spend(core, tx, call, 'approve', CLICKED, call.tool);
+    for (const call of calls) await spend(core, tx, call, 'approve');
     for (const runId of new Set(calls.map((call) => call.runId))) await core.outbox.redrawCard(tx, runId);
   });
 }
 
-async function spend(
-  core: Core,
-  tx: Db,
-  call: StoredCall,
-  choice: Choice,
-  reason: string,
-  tool: string,
-): Promise<void> {
-  const { id, runId, personId } = call;
+async function spend(core: Core, tx: Db, call: StoredCall, choice: Choice, isEdited = false): Promise<void> {
+  const { id, runId, personId, tool } = call;
   const state = choice === 'deny' ? 'denied' : 'approved';
   if (!(await moveCall(tx, id, 'held', state))) throw new Fault('This has been decided already.');
   const { thread } = await tx.selectFrom('runs').select('thread').where('id', '=', runId).executeTakeFirstOrThrow();
+  const reason = isEdited ? 'Its asker edited it and clicked.' : 'Its asker clicked.';
   await core.audit.record(tx, { personId, runId, subject: tool, verdict: state, reason });
   await queueRun(core, tx, clickKey(id), thread, { kind: 'click', callId: id, always: choice === 'always' });
 }

@@ -96,14 +96,18 @@ async function termsForJob(core: Core, { name, sources, daily }: JobOffer): Prom
   return `Allowing it runs nothing now. “${name}” may then do this unasked, ${await jobGrantTerms(core, sources, daily)}`;
 }
 
+/** Under a flag, a planted call may well stand among those that were asked for. A click on a job's call makes a grant. */
+export function needClickEach(calls: readonly StoredCall[]): boolean {
+  return calls.some(({ hold }) => hold?.flagged || hold?.job);
+}
+
 export async function drawCard(core: Core, runId: string): Promise<Card> {
   const calls = await callsOf(core.store.db, runId);
   const grants = calls[0] ? await grantsOf(core, calls[0].personId) : [];
   const granted = (call: StoredCall): boolean => grants.some(({ id }) => id === grantIdFor(call.id));
   const items = calls.flatMap((call) => (call.hold ? [cardItem(call, call.hold, core.clock(), granted(call))] : []));
   const waiting = items.filter(({ state }) => state === 'held').map(({ id }) => id);
-  // Under a flag, a planted call may well stand among those that were asked for, so each takes a click of its own.
-  const isOneByOne = waiting.length < 2 || calls.some(({ hold }) => hold?.flagged || hold?.job);
+  const isOneByOne = waiting.length < 2 || needClickEach(calls);
   const all: Button = { label: `Approve all ${waiting.length}`, verb: 'all', target: waiting.join(' ') };
   return { kind: 'card', items, all: isOneByOne ? undefined : all };
 }
