@@ -6,6 +6,7 @@ import { runSayso } from '../test/support/command.js';
 import { BOB } from '../test/support/company.js';
 import { QUIET } from '../test/support/database.js';
 import { letter, MailServer } from '../test/support/mail-server.js';
+import { STAMP } from '../test/support/mail-world.js';
 import { call, obey } from '../test/support/model-server.js';
 import { liveLinksOf } from '../test/support/slack-limits.js';
 import { Visitor } from '../test/support/visitor.js';
@@ -13,7 +14,6 @@ import { SAYSO, withBot } from './bots.js';
 import { mailsFrom } from './mail.js';
 import { median, printGrowth, timed } from './measure.js';
 
-const STAMP = 'mx.acme.example; dmarc=pass header.from=acme.example';
 const SIZES = [5_000, 50_000];
 
 async function answering(box, env) {

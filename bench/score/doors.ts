@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
-import { runSayso } from '../../test/support/command.js';
+import { AT_A_TERMINAL, runSayso } from '../../test/support/command.js';
 import { ALICE, GENERAL } from '../../test/support/company.js';
 import { SAYSO, STAMP, until } from '../../test/support/mail-world.js';
 import { apiOf, mcpOf } from '../../test/support/program.js';
@@ -14,7 +14,6 @@ import { slackText } from '../../test/support/world.js';
  * It gives what no server sees: the text that it `printed`, the `links` that are live in that, and her `clicks`.
  */
 
-const AT_A_TERMINAL = '--import=data:text/javascript,process.stdin.isTTY=true';
 const MOST_CLICKS = 8;
 const ALLOW = 'Allow for this job';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { setReportMode } from '../../src/bot/gate/report-mode.js';
-import { runSayso } from '../support/command.js';
+import { AT_A_TERMINAL, runSayso } from '../support/command.js';
 import { ALICE, BOARD, BOB, CAROL, GENERAL, NEWS, RANDOM } from '../support/company.js';
 import { ALL, call, later } from '../support/model-server.js';
 import { liveLinksOf, wordsOf } from '../support/slack-limits.js';
@@ -105,7 +105,7 @@ describe('a card', () => {
       );
     await ask({});
     expect(news(world)).toEqual([]);
-    const { stdout } = await ask({ NODE_OPTIONS: '--import=data:text/javascript,process.stdin.isTTY=true' });
+    const { stdout } = await ask({ NODE_OPTIONS: AT_A_TERMINAL });
     expect(stdout).toMatch(/Also waiting:.*\| Two.*Approve\?.*\| One.*Approve all 2/s);
     expect(news(world)).toEqual([expect.stringContaining('One'), expect.stringContaining('Two')]);
   });

@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+/** As NODE_OPTIONS, it has the command take its input for a person's typing. */
+export const AT_A_TERMINAL = '--import=data:text/javascript,process.stdin.isTTY=true';
 const FAKE_INTERNET = new URL('fake-internet.mjs', import.meta.url).href;
 const SHIFT_CLOCK = new URL('shift-clock.mjs', import.meta.url).href;
 
